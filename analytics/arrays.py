@@ -1,0 +1,48 @@
+"""Array types and the few operations on them that several models share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each run starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def expand_ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The indexes start, start + 1, ... of every range, one range after another."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def normalised(weights: Floats, axis: int = -1) -> Floats:
+    """Weights scaled to sum to one; a row of zeros stays zero."""
+    totals = weights.sum(axis=axis, keepdims=True)
+    return weights / np.where(totals > 0, totals, 1)
+
+
+def top_indexes(values: Floats, count: int) -> Ints:
+    """Indexes of the largest positive values, largest first, ties in index order."""
+    candidates = np.flatnonzero(values > 0)
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+def positions(wanted: Sequence[str], among: Sequence[str]) -> Ints:
+    """The index of each wanted name, or -1 where it is absent."""
+    index = {name: place for place, name in enumerate(among)}
+    return np.fromiter((index.get(name, -1) for name in wanted), np.int64, len(wanted))
+
+
+def rows_at(table: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """Rows of the table by index, with zeros for -1."""
+    rows = np.zeros((len(places), *table.shape[1:]), table.dtype)
+    known = places >= 0
+    rows[known] = table[places[known]]
+    return rows

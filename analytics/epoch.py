@@ -1,0 +1,86 @@
+"""One epoch's users, posts and links as arrays, in an order that depends on the data alone."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from analytics.arrays import Flags, Floats, Ints, positions
+from analytics.text import Tokens, tokenise
+
+
+@dataclass(frozen=True)
+class Links:
+    source: Ints
+    target: Ints
+    weight: Floats
+    post: Ints  # the post that carries the link, or -1
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def at(self, chosen: Ints | Flags) -> "Links":
+        return Links(self.source[chosen], self.target[chosen], self.weight[chosen], self.post[chosen])
+
+
+@dataclass(frozen=True)
+class Epoch:
+    users: list[str]  # sorted ids of all who post, link or are linked to
+    post_ids: list[str]
+    texts: list[str]
+    author: Ints  # ascending, so that a user's posts stand together
+    links: Links
+
+    @classmethod
+    def from_columns(
+        cls,
+        post_ids: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        texts: Sequence[str] = (),
+        sources: Sequence[str] = (),
+        targets: Sequence[str] = (),
+        weights: Sequence[float] = (),
+        link_posts: Sequence[str] = (),
+    ) -> "Epoch":
+        """Links to oneself, and links without a positive finite weight, tie nobody and are left out."""
+        users = sorted({*authors, *sources, *targets})
+        ends = positions([*authors, *sources, *targets], users).astype(np.int32)
+        author, source, target = np.split(ends, [len(authors), len(authors) + len(sources)])
+        order = np.array(sorted(range(len(post_ids)), key=post_ids.__getitem__), np.int64)
+        order = order[np.argsort(author[order], kind="stable")]
+        ids = [post_ids[place] for place in order]
+        links = Links(source, target, np.array(weights, np.float64), positions(link_posts, ids))
+        links = links.at((source != target) & (links.weight > 0) & np.isfinite(links.weight))
+        links = links.at(np.lexsort((links.weight, links.target, links.post, links.source)))
+        return cls(users, ids, [texts[place] for place in order], author[order], links)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return tokenise(self.texts)
+
+    @cached_property
+    def active(self) -> Flags:
+        """Users who post or link in this epoch, as against those who are only named."""
+        return np.bincount(np.concatenate((self.author, self.links.source)), minlength=len(self.users)) > 0
+
+    def ties(self) -> sparse.csr_array:
+        """Symmetric tie strength: 1 for a single interaction, and the logarithm of more."""
+        size = len(self.users)
+        sent = sparse.csr_array((self.links.weight, (self.links.source, self.links.target)), (size, size))
+        ties = (sent + sent.T).tocsr()
+        ties.data = np.log2(1 + np.minimum(ties.data, np.finfo(np.float32).max)).astype(np.float32)
+        return ties
+
+    def fingerprint(self) -> str:
+        """Equal for equal data, however it was loaded."""
+        digest = hashlib.sha256()
+        for strings in (self.users, self.post_ids, self.texts):
+            digest.update(np.fromiter(map(len, strings), "<i8", len(strings)).tobytes())
+            digest.update("".join(strings).encode())
+        links = self.links
+        for numbers in (self.author, links.source, links.target, links.post, links.weight):
+            digest.update(numbers.astype("<f8").tobytes())
+        return digest.hexdigest()
