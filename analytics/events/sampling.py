@@ -1,0 +1,89 @@
+"""A bounded sample of each epoch's original posts, for comparing epochs without holding them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from analytics.arrays import Floats, Ints
+from analytics.epoch import Epoch
+from analytics.events.copies import original_posts, scrambled
+
+POSTS_IN_ALL = 400_000
+MIN_POSTS_AN_EPOCH = 2000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Posts in a fixed pseudo-random order, so that the first few are a sample too."""
+
+    epoch: int
+    population: int  # the epoch's original posts
+    holds: sparse.csr_array  # posts by words, 1 where the post holds the word
+    author: Ints
+    post_ids: list[str]
+    texts: list[str]
+
+    def __len__(self) -> int:
+        return len(self.post_ids)
+
+    def first(self, count: int) -> "Sample":
+        if count >= len(self):
+            return self
+        holds, author = self.holds[:count], self.author[:count].copy()
+        return Sample(self.epoch, self.population, holds, author, self.post_ids[:count], self.texts[:count])
+
+    def posts_by_word(self) -> Floats:
+        return np.diff(self._by_word.indptr).astype(float)
+
+    def words_held(self, words: Ints) -> Ints:
+        """How many of the words each post holds."""
+        posts, offsets = self._by_word.indices, self._by_word.indptr
+        uses = np.concatenate([posts[offsets[word] : offsets[word + 1]] for word in words])
+        return np.bincount(uses, minlength=len(self))
+
+    def design_effect(self) -> Floats:
+        """Σ n² / Σ n for each word, over the posts n that each author has with it: 1 if all differ."""
+        wrote = sparse.csr_array((np.ones(len(self)), (self.author, np.arange(len(self)))))
+        squares = (wrote @ self.holds).power(2).sum(axis=0)
+        return np.maximum(squares / np.maximum(self.posts_by_word(), 1), 1)
+
+    @cached_property
+    def _by_word(self) -> sparse.csc_array:
+        return self.holds.tocsc()
+
+
+def sample_epochs(epochs: Iterable[Epoch]) -> tuple[list[str], list[Sample]]:
+    """One vocabulary, and over it a sample of each epoch that has words."""
+    numbers: dict[str, int] = {}
+    samples: list[Sample] = []
+    limit = POSTS_IN_ALL
+    for index, epoch in enumerate(epochs):
+        posts = np.flatnonzero(original_posts(epoch.tokens))
+        if not len(posts):
+            continue
+        sizes = np.array([*map(len, samples), len(posts)])
+        while limit > MIN_POSTS_AN_EPOCH and np.minimum(sizes, limit).sum() > POSTS_IN_ALL:
+            limit = max(limit * 9 // 10, MIN_POSTS_AN_EPOCH)
+        chosen = posts[np.argsort(scrambled(posts.astype(np.uint64)))[:limit]]
+        samples = [sample.first(limit) for sample in samples]
+        holds = _holds(epoch, chosen, numbers)
+        post_ids, texts = ([column[post] for post in chosen] for column in (epoch.post_ids, epoch.texts))
+        samples.append(Sample(index, len(posts), holds, epoch.author[chosen], post_ids, texts))
+    return list(numbers), [replace(sample, holds=_widened(sample.holds, len(numbers))) for sample in samples]
+
+
+def _holds(epoch: Epoch, posts: Ints, numbers: dict[str, int]) -> sparse.csr_array:
+    """The posts by the shared vocabulary, to which their new words are added."""
+    counts = epoch.tokens.counts()[posts]
+    used, word = np.unique(counts.indices, return_inverse=True)
+    number = np.array([numbers.setdefault(epoch.tokens.words[own], len(numbers)) for own in used], np.int32)
+    return sparse.csr_array(
+        (np.ones(len(word), np.int8), number[word], counts.indptr), (len(posts), len(numbers))
+    )
+
+
+def _widened(holds: sparse.csr_array, words: int) -> sparse.csr_array:
+    return sparse.csr_array((holds.data, holds.indices, holds.indptr), (holds.shape[0], words))

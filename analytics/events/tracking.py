@@ -1,0 +1,203 @@
+"""Following one event through one epoch: its wording, and every user's interest in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import jensenshannon
+
+from analytics.arrays import Flags, Floats, Ints, positions, rows_at, top_indexes
+from analytics.epoch import Epoch
+from analytics.events.copies import best_distinct, original_posts
+from analytics.events.interest import Belief, update_interest
+from analytics.events.seeds import SeedFinder, clean_seeds
+from analytics.events.wording import Wording, fit_wording, seed_focus, specific_seeds
+
+# Interest is the share of a user's words that the event accounts for.
+NEGLIGIBLE_INTEREST = 0.01
+ADOPTED_INTEREST = 0.1
+
+TOP_WORDS = 20
+TELLING_POSTS = 10
+WORDS_REMEMBERED = 5000
+FOCUS_KEPT = 0.8
+TIE_KEPT = 0.7
+WEAKEST_TIE = 0.1
+# Shrinks the event share of short posts, so that a bare hashtag is not the most telling.
+TELLING_PRIOR_WORDS = 10
+
+
+def _no_floats() -> Floats:
+    return np.zeros(0)
+
+
+def _no_ints() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class EventMemory:
+    """All that one epoch hands to the next. Every array has one dimension."""
+
+    users: list[str] = field(default_factory=list)
+    interest: Floats = field(default_factory=_no_floats)
+    certainty: Floats = field(default_factory=_no_floats)
+    has_been_active: Flags = field(default_factory=lambda: np.zeros(0, bool))
+    # Each tie once, as indexes into `users`.
+    tie_source: Ints = field(default_factory=_no_ints)
+    tie_target: Ints = field(default_factory=_no_ints)
+    tie_strength: Floats = field(default_factory=_no_floats)
+    # The fields of `Wording`, over `words`.
+    words: list[str] = field(default_factory=list)
+    word_weights: Floats = field(default_factory=_no_floats)
+    word_seen: Floats = field(default_factory=_no_floats)
+    word_expected: Floats = field(default_factory=_no_floats)
+    seeded_words: float = 0.0
+    # Decayed sums of `seed_focus`, two numbers for each distinct seed.
+    focus: Floats = field(default_factory=_no_floats)
+
+
+@dataclass(frozen=True)
+class EventFit:
+    users: list[str]  # sorted: all who have been active so far or appear in this epoch
+    interest: Floats
+    words: list[str]  # likeliest first
+    weights: list[float]
+    popularity: float  # mean interest of those who wrote in this epoch
+    seed_posts: int  # posts that hold a seed
+    seed_counts: list[int]  # posts for each seed, in the order given
+    telling: list[tuple[str, float]]  # post id and weight in (0, 1), best first
+    similarity: float  # of the wording to the last epoch's: 1 - Jensen-Shannon divergence, base 2
+
+
+def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tuple[EventFit, EventMemory]:
+    """One step of tracking. Give the same seeds at every step, and `EventMemory()` at the first."""
+    given = clean_seeds(seeds)
+    distinct = sorted(set(given))
+    words, counts = _word_counts(epoch, distinct, memory.words)
+    seed_words = np.arange(len(distinct))
+    holds = counts[:, seed_words] > 0
+    original = _originals(epoch, counts)
+
+    focus = seed_focus(counts, original, seed_words)
+    if len(memory.focus):
+        focus += FOCUS_KEPT * memory.focus.reshape(focus.shape)
+    anchors = seed_words[specific_seeds(focus)]
+    last = _last_wording(memory, words, anchors)
+    wording, on_event = fit_wording(counts, original, anchors, last)
+    weights = wording.weights if wording.weights.any() else last.weights
+
+    users, has_been_active, place, former = _known_users(epoch, memory)
+    ties = _ties(epoch, memory, place, former)
+    lengths = counts.sum(axis=1)
+    on, off = _evidence(place[epoch.author], on_event, lengths, len(users))
+    past = Belief(rows_at(memory.interest, former), rows_at(memory.certainty, former))
+    belief = update_interest(past, (ties + ties.T).tocsr(), on, off)
+
+    top = top_indexes(weights, TOP_WORDS)
+    scores = original * on_event / (lengths + TELLING_PRIOR_WORDS) * (on_event >= 0.5)
+    writers = on + off > 0
+    fit = EventFit(
+        users=users,
+        interest=belief.interest,
+        words=[words[word] for word in top],
+        weights=weights[top].tolist(),
+        popularity=float(belief.interest[writers].mean()) if writers.any() else 0.0,
+        seed_posts=int(np.count_nonzero(holds.sum(axis=1))),
+        seed_counts=holds.sum(axis=0)[positions(given, distinct)].tolist(),
+        telling=[
+            (epoch.post_ids[post], float(scores[post]))
+            for post in best_distinct(counts, scores, TELLING_POSTS)
+        ],
+        similarity=_similarity(weights, last.weights),
+    )
+    remembered = top_indexes(wording.seen + wording.size * weights, WORDS_REMEMBERED)
+    return fit, EventMemory(
+        users=users,
+        interest=belief.interest,
+        certainty=belief.certainty,
+        has_been_active=has_been_active,
+        tie_source=ties.row.astype(np.int32),
+        tie_target=ties.col.astype(np.int32),
+        tie_strength=ties.data.astype(np.float32),
+        words=[words[word] for word in remembered],
+        word_weights=weights[remembered],
+        word_seen=wording.seen[remembered],
+        word_expected=wording.expected[remembered],
+        seeded_words=wording.size,
+        focus=focus.ravel(),
+    )
+
+
+def _word_counts(epoch: Epoch, seeds: list[str], remembered: list[str]) -> tuple[list[str], sparse.csr_array]:
+    """A vocabulary that starts with the seeds, each standing for all its spellings, and posts by it."""
+    finder, tokens = SeedFinder(epoch), epoch.tokens
+    ordinary = np.ones(len(tokens.words), bool)
+    ordinary[[word for seed in seeds for word in finder.spellings(seed)]] = False
+    words = [*seeds, *compress(tokens.words, ordinary)]
+    absent = list(compress(remembered, positions(remembered, words) < 0))
+    blocks = [
+        finder.counts(seeds),
+        tokens.counts()[:, np.flatnonzero(ordinary)],
+        sparse.csr_array((len(epoch.texts), len(absent))),
+    ]
+    return words + absent, sparse.hstack(blocks, format="csr", dtype=np.float64)
+
+
+def _originals(epoch: Epoch, counts: sparse.csr_array) -> Flags:
+    """Original posts; those whose only words are seeds that the tokeniser drops count as such."""
+    return original_posts(epoch.tokens) | (
+        (np.diff(epoch.tokens.offsets) == 0) & (np.diff(counts.indptr) > 0)
+    )
+
+
+def _last_wording(memory: EventMemory, words: list[str], seeds: Ints) -> Wording:
+    former = positions(words, memory.words)
+    weights = rows_at(memory.word_weights, former)
+    if not memory.words:
+        weights[seeds] = 1 / len(seeds)
+    seen, expected = rows_at(memory.word_seen, former), rows_at(memory.word_expected, former)
+    return Wording(weights, seen, expected, memory.seeded_words)
+
+
+def _known_users(epoch: Epoch, memory: EventMemory) -> tuple[list[str], Flags, Ints, Ints]:
+    """The users, who of them has been active, the place of the epoch's users, and places in memory."""
+    users = sorted(dict.fromkeys([*compress(memory.users, memory.has_been_active), *epoch.users]))
+    place, former = positions(epoch.users, users), positions(users, memory.users)
+    has_been_active = rows_at(memory.has_been_active, former)
+    has_been_active[place[epoch.active]] = True
+    return users, has_been_active, place, former
+
+
+def _ties(epoch: Epoch, memory: EventMemory, place: Ints, former: Ints) -> sparse.coo_array:
+    """This epoch's ties plus the fading earlier ones, each once: a silent user makes no new ties."""
+    moved = np.full(len(memory.users), -1)
+    moved[former[former >= 0]] = np.flatnonzero(former >= 0)
+    source, target = moved[memory.tie_source], moved[memory.tie_target]
+    strength = TIE_KEPT * memory.tie_strength.astype(float)
+    kept = (source >= 0) & (target >= 0) & (strength >= WEAKEST_TIE)
+    shape = (len(former), len(former))
+    earlier = sparse.csr_array((strength[kept], (source[kept], target[kept])), shape)
+    new = sparse.triu(epoch.ties(), format="coo")
+    return (earlier + sparse.csr_array((new.data, (place[new.row], place[new.col])), shape)).tocoo()
+
+
+def _evidence(author: Ints, on_event: Floats, lengths: Floats, users: int) -> tuple[Floats, Floats]:
+    """Each user's words on and off the event, discounted because a post's words are not independent.
+
+    The discount is the design effect: the variance between one author's posts over the binomial one.
+    """
+    on, words = (np.bincount(author, values, users).astype(float) for values in (on_event, lengths))
+    share, total = (on / np.maximum(words, 1))[author], np.maximum(words, 1)[author]
+    observed = np.sum((on_event - lengths * share) ** 2)
+    binomial = np.sum(lengths * share * (1 - share) * (1 - lengths / total))
+    effect = max((observed + 1) / (binomial + 1), 1.0)
+    return on / effect, np.maximum(words - on, 0) / effect
+
+
+def _similarity(weights: Floats, last: Floats) -> float:
+    # Rounding can leave the divergence of equal wordings just below zero, and its root undefined.
+    with np.errstate(invalid="ignore"):
+        return float(np.clip(1 - np.nan_to_num(jensenshannon(weights, last, base=2)) ** 2, 0, 1))
