@@ -1,16 +1,80 @@
-"""Mentions, reposts and quotes written in a post's text."""
+"""Mentions, reposts and quotes written in a post's text, and the choice of one link a user."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 from graphstore.records import Account, Link
 
-MENTION = re.compile(r"(?:\b(RT|QT) +)?(?<![\w/])@([\w-]*\w)")
-KINDS = {"RT": "repost", "QT": "quote", "": "mention"}
+LATIN = r"0-9A-Za-z_À-ÖØ-öø-ɏḀ-ỿ"
+# \w lacks the vowel signs of Indic scripts and Thai.
+LETTER = r"\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff"
+# The pattern starts with the @, since a search for one character is many times faster.
+MENTION = re.compile(
+    rf"""@(?<![{LATIN}@]@)                          # not an e-mail address
+    (   [{LATIN}]++ (?:-[{LATIN}]++)*+              # ends where another script starts, as in @anaさん
+        (?: (?:\.(?!https?:|pic\.twitter)[a-z0-9][a-z0-9_-]*+(?<!-))++ (?![{LATIN}]) )?  # not @ana.Thanks
+        (?: @[A-Za-z0-9-]++ (?:\.[A-Za-z0-9-]++)++ )?                                    # a server
+    |   [{LETTER}]++ (?:-[{LETTER}]++)*+
+    )""",
+    re.VERBOSE,
+)
+TWITTER_MENTION = re.compile(rf"@(?<![{LATIN}@]@)([0-9A-Za-z_]++)(?!@[\w-]+\.\w)")
+REDDIT_MENTION = re.compile(r"u/(?<!\wu/)([0-9A-Za-z_-]{3,20})\b")
+ADDRESS_BEFORE = re.compile(r"\w\.[a-z]{2,}/\S*$")
+LONGEST_HANDLE = 250
+MARKERS = {"RT ": "repost", "QT ": "quote"}
+STRENGTH = {"mention": 0, "reply": 2, "quote": 3, "repost": 4}
 
 
-def links_in(text: str) -> tuple[Link, ...]:
-    """One link for each user named, of the kind that their first naming has."""
+def links_in(text: str, pattern: re.Pattern[str] = MENTION) -> tuple[Link, ...]:
+    """One link for each user named, of the strongest kind that names them."""
     links: dict[str, Link] = {}
-    for marker, handle in MENTION.findall(text):
-        links.setdefault(handle.casefold(), Link(KINDS[marker], Account(handle)))
+    for match in pattern.finditer(text):
+        handle, start = match[1], match.start()
+        if len(handle) > LONGEST_HANDLE or handle.isdigit():  # "doors open @7" is a time
+            continue
+        before = text[max(start - 3, 0) : start]
+        if before[-1:] == "/" and ADDRESS_BEFORE.search(text, max(start - 200, 0), start):
+            continue
+        kind = "mention"
+        if before in MARKERS and not text[max(start - 4, 0) : start - 3].isalnum():
+            kind = MARKERS[before]
+        key, link = _keyed_link(kind, handle)
+        if key not in links or STRENGTH[kind] > STRENGTH[links[key].kind]:
+            links[key] = link
     return tuple(links.values())
+
+
+def strongest(links: Iterable[Link]) -> tuple[Link, ...]:
+    """One link for each user, who may be named by handle in one link and by id in another."""
+    kept: list[Link] = []
+    places: dict[tuple[str, str], int] = {}
+    # A link with both handle and id goes first, so that those with either one find it.
+    for link in sorted(links, key=lambda link: -len(_keys(link))):
+        keys = _keys(link)
+        if not keys:
+            continue
+        place = next((places[key] for key in keys if key in places), len(kept))
+        places.update(dict.fromkeys(keys, place))
+        if place == len(kept):
+            kept.append(link)
+        elif STRENGTH.get(link.kind, 1) > STRENGTH.get(kept[place].kind, 1):
+            kept[place] = link._replace(target=kept[place].target)
+    return tuple(kept)
+
+
+def link_to(kind: str, target: Account | None, parent: str | None = None) -> Link:
+    """A link to the user or else to the post's author. `strongest` drops one that has neither."""
+    return Link(kind, target) if target else Link(kind, None, parent)
+
+
+@lru_cache(maxsize=1 << 15)
+def _keyed_link(kind: str, handle: str) -> tuple[str, Link]:
+    return handle.casefold(), Link(kind, Account(handle))
+
+
+def _keys(link: Link) -> list[tuple[str, str]]:
+    handle, lasting_id = link.target or (None, None)
+    names = (("id", lasting_id), ("handle", handle and handle.casefold()), ("post", link.parent))
+    return [(sort, name) for sort, name in names if name]

@@ -1,41 +1,95 @@
-"""Opens a file as a source of records."""
+"""Opens a file as a source of records. Its content tells the format, since names often do not."""
 
-import csv
-import gzip
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+import re
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from graphstore.readers.mentions import links_in
+from analytics.errors import CotideError
+from graphstore.readers import json_values, streams
+from graphstore.readers.json_files import json_source
 from graphstore.readers.options import ReadOptions
-from graphstore.records import Account, BadRow, Link, Record, Source
+from graphstore.readers.row_ids import with_ids
+from graphstore.readers.tables import table_source
+from graphstore.records import BadRow, Record, Source
 
-
-def _records(rows: Iterable[dict[str, Any]], names: dict[str, str]) -> Iterator[Record | BadRow]:
-    for line, row in enumerate(rows, 1):
-        cells = {**row, **{role: row.get(name) for role, name in names.items()}}
-        try:
-            moment = datetime.fromisoformat(cells["time"])
-            at = round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1e6)
-            key = str(cells.get("id", f"row:{line}"))
-            if "target" in cells:
-                weight = float(cells.get("weight", 1))
-                link = Link(cells.get("kind", "link"), Account(cells["target"]), None, weight)
-                yield Record(key, Account(cells["source"]), at, None, (link,))
-            else:
-                yield Record(key, Account(cells["author"]), at, cells["text"], links_in(cells["text"]))
-        except (KeyError, ValueError) as error:
-            yield BadRow(line, str(error))
+# An array, or an object whose first line is left open.
+JSON_OVER_LINES = re.compile(
+    r'\[\s*(?:[{\[\]]|$)|\{\s*?[\r\n]|\{[^\r\n]*[\[{,] *[\r\n]+(?:[ \t]|"|(?<=\[\n)\{)'
+)
+JSON_LINES = re.compile(r'\{\s*["}]|[^\n]*\n\s*\{".*\}\s*\n\s*\{"')  # a capture may begin inside a line
+MBOX = re.compile(r"From \S[^\r\n]* \d\d:\d\d[^\r\n]*[\r\n]+[\w-]+:")
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @contextmanager
 def open_source(path: Path, options: ReadOptions) -> Iterator[Source]:
-    names = options.named_columns()
-    with gzip.open(path, "rt", newline="") if path.suffix == ".gz" else path.open(newline="") as file:
-        if ".jsonl" in path.suffixes:
-            yield Source("JSON Lines", names, _records(map(json.loads, file), names))
-        else:
-            yield Source("CSV", names, _records(csv.DictReader(file), names))
+    """A fault of the whole file raises CotideError. A fault of one row comes as a BadRow."""
+    _check(options)
+    with ExitStack() as stack:
+        with _naming(path):
+            source = _open(path, options, stack)
+        rows = stack.enter_context(closing(_rows(path, source)))
+        yield Source(source.format, source.columns, rows)
+
+
+def _check(options: ReadOptions) -> None:
+    if options.date_order not in (None, "dmy", "mdy"):
+        raise CotideError(f"--date-order is dmy or mdy, not {options.date_order!r}")
+    if options.decimal not in (None, ".", ","):
+        raise CotideError(f"--decimal is a point or a comma, not {options.decimal!r}")
+    try:
+        "a".encode(options.encoding or "utf-8").decode(options.encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise CotideError(
+            f"unknown encoding {options.encoding!r}: give --encoding a name such as cp1251"
+        ) from None
+
+
+def _rows(path: Path, source: Source) -> Generator[Record | BadRow, None, None]:
+    with _naming(path):
+        yield from with_ids(source.rows)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (CotideError, streams.Damaged, OSError) as error:
+        cause = error if isinstance(error, CotideError) else f"cannot be read ({error})"
+        raise CotideError(f"{path}: {' '.join(str(cause).splitlines())}") from None
+
+
+def _open(path: Path, options: ReadOptions, stack: ExitStack) -> Source:
+    if not path.is_file():
+        # Some files are read twice, which a pipe does not allow.
+        raise CotideError("is a folder or a pipe: name a file" if path.exists() else "no such file")
+    head = streams.head(path)
+    if head.startswith(b"PAR1"):
+        from graphstore.readers import parquet
+
+        return table_source(parquet.open_table(path), options)
+    if head.startswith(b"PK\x03\x04"):
+        from graphstore.readers import xlsx
+
+        return table_source(stack.enter_context(xlsx.open_table(path, options)), options)
+    if head.startswith(OLD_EXCEL):
+        raise CotideError("an xls or password-protected workbook cannot be read: save it as xlsx or CSV")
+
+    encoding = options.encoding or json.detect_encoding(head)
+    start = head.decode(encoding, "replace").lstrip("\ufeff").lstrip()
+    if JSON_OVER_LINES.match(start):
+        return json_source("JSON", partial(json_values.json_array, path, encoding), options)
+    if JSON_LINES.match(start):
+        return json_source("JSON Lines", partial(json_values.json_lines, path, encoding), options)
+    if MBOX.match(start[:2000]):
+        from graphstore.readers import mail
+
+        return mail.mail_source(path, options)
+    if "\0" in start[:200].partition("\n")[0] or start.startswith(("<?xml", "<!DOCTYPE", "<html", "%PDF")):
+        raise CotideError("unknown format: save it as CSV, TSV, JSON, JSON Lines, Parquet, xlsx or mbox")
+    from graphstore.readers import delimited
+
+    return table_source(delimited.open_table(path, head, options), options)

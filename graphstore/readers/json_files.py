@@ -1,0 +1,157 @@
+"""JSON as records: by a platform's reader if one knows the objects, or else as a table of dotted paths."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from analytics.errors import CotideError
+from graphstore.readers import bluesky, limits, mastodon, reddit, twitter
+from graphstore.readers.columns import NAMES, Header, Roles
+from graphstore.readers.json_values import Json, Objects
+from graphstore.readers.options import ReadOptions
+from graphstore.readers.tables import SAMPLE_ROWS, Rows, Table, table_source
+from graphstore.readers.times import Times
+from graphstore.records import BadRow, Record, Source
+
+
+class Platform(NamedTuple):
+    name: str
+    knows: Callable[[Json], bool]
+    read: Callable[[Json, Times], Iterable[Record]]
+    columns: dict[str, str]
+
+
+PLATFORMS = (
+    Platform("Twitter API v1.1", twitter.is_v1, twitter.read_v1, twitter.V1_COLUMNS),
+    Platform("Twitter API v2", twitter.is_v2, twitter.read_v2, twitter.V2_COLUMNS),
+    Platform("Bluesky Jetstream", bluesky.is_event, bluesky.read_event, bluesky.EVENT_COLUMNS),
+    Platform("Bluesky posts", bluesky.is_view, bluesky.read_view, bluesky.VIEW_COLUMNS),
+    Platform("Mastodon", mastodon.is_status, mastodon.read_status, mastodon.COLUMNS),
+    Platform("Reddit", reddit.is_post, reddit.read_post, reddit.COLUMNS),
+)
+# Keys under which an API answer or an export wraps its list of posts.
+WRAPPERS = (
+    "data",
+    "statuses",
+    "feed",
+    "posts",
+    "tweets",
+    "messages",
+    "comments",
+    "results",
+    "items",
+    "records",
+    "edges",
+)
+PATH_DEPTH = 6
+WRONG_SHAPE = (AttributeError, LookupError, TypeError, RecursionError)
+
+
+def json_source(name: str, objects: Callable[[], Objects], options: ReadOptions) -> Source:
+    times = Times(options)
+    first_fault: BadRow | None = None
+    paths: dict[str, None] = {}
+    with closing(_posts(objects())) as posts:
+        for row in islice(posts, SAMPLE_ROWS):
+            if isinstance(row, BadRow):
+                first_fault = first_fault or row
+            elif not options.named_columns() and (platform := _platform_of(row[1])):
+                return Source(platform.name, dict(platform.columns), _records(objects(), platform, times))
+            else:
+                _add_paths(paths, row[1])
+        if not paths:
+            raise CotideError(
+                "line {}: {}".format(*first_fault) if first_fault else "the file holds no records"
+            )
+        Header(list(paths)).roles(options)  # refuses a file of something else without reading it all
+        # JSON leaves out what is absent, so the first reply or weight may come anywhere.
+        for row in posts:
+            if not isinstance(row, BadRow):
+                _add_paths(paths, row[1])
+    return table_source(Table(name, Header(list(paths)), partial(_rows, objects, list(paths))), options)
+
+
+def _platform_of(post: Json) -> Platform | None:
+    return next((platform for platform in PLATFORMS if platform.knows(post)), None)
+
+
+def _posts(objects: Objects) -> Objects:
+    """Takes posts out of the pages that hold them."""
+    for row in objects:
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        line, value = row
+        try:
+            posts = twitter.flattened(value) if twitter.is_page(value) else _unwrapped(value)
+        except WRONG_SHAPE:
+            yield BadRow(line, "not a page of the Twitter API")
+            continue
+        for post in posts:
+            yield (line, post) if isinstance(post, dict) else BadRow(line, "not a JSON object")
+
+
+def _unwrapped(value: Json) -> list[Json]:
+    for key in WRAPPERS:
+        if isinstance(value.get(key), list):
+            # A post may have a list of comments or items too, but then it has a text or a target.
+            others = Header([name for name, held in value.items() if not isinstance(held, list)])
+            if others.find(NAMES["text"].removesuffix(" title") + " target") is None and not _platform_of(
+                value
+            ):
+                return value[key]
+    return [value]
+
+
+def _records(objects: Objects, usual: Platform, times: Times) -> Iterator[Record | BadRow]:
+    for row in _posts(objects):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        line, post = row
+        if twitter.is_notice(post):
+            continue
+        platform = usual if usual.knows(post) else _platform_of(post) or usual
+        try:
+            yield from platform.read(post, times)
+        except ValueError as error:
+            yield BadRow(line, str(error))
+        except KeyError as error:
+            yield BadRow(line, f"the field {error} is missing")
+        except WRONG_SHAPE:
+            yield BadRow(line, f"not in the shape of {platform.name}")
+
+
+def _flat(value: Json, prefix: str = "", depth: int = 1) -> Json:
+    cells = {}
+    for key, held in value.items():
+        if isinstance(held, dict) and depth < PATH_DEPTH:
+            cells.update(_flat(held, f"{prefix}{key[:100]}.", depth + 1))
+        else:
+            cells[prefix + key] = held
+    return cells
+
+
+def _add_paths(paths: dict[str, None], post: Json) -> None:
+    if len(paths) < limits.COLUMNS:
+        paths.update(
+            (path, None) for path, held in _flat(post).items() if held is not None and len(path) < 200
+        )
+
+
+def _rows(objects: Callable[[], Objects], paths: list[str], roles: Roles) -> Rows:
+    wanted = [(place, paths[place]) for place in roles.values()]
+    for row in _posts(objects()):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        flat = _flat(row[1])
+        cells = [None] * len(paths)
+        for place, path in wanted:
+            cells[place] = flat.get(path)
+        if flat and all(cells[place] is None for place, _ in wanted):
+            yield BadRow(row[0], "has none of the fields that are read")
+        else:
+            yield row[0], cells

@@ -1,0 +1,142 @@
+"""The objects of a JSON Lines file or of a JSON array, one at a time."""
+
+import json
+import re
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+from analytics.errors import CotideError
+from graphstore.readers import limits, streams
+from graphstore.records import BadRow
+
+Json = dict[str, Any]
+Objects = Generator[tuple[int, Json] | BadRow, None, None]
+
+DECODER = json.JSONDecoder(strict=False)
+BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+BLOCK_CHARACTERS = 1 << 18
+
+
+def json_lines(path: Path, encoding: str) -> Objects:
+    number = 0
+    try:
+        for number, line in enumerate(streams.lines(path, encoding), 1):
+            position = _skip(line, 0)
+            while position < len(line):  # files that were joined may have two values on a line
+                try:
+                    value, position = _decode(line, position, number)
+                except ValueError as error:
+                    yield BadRow(number, _not_json(error))
+                    break
+                for item in value if isinstance(value, list) else (value,):
+                    yield _object(number, item)
+                if not isinstance(value, dict | list):
+                    break
+                position = _skip(line, position)
+    except streams.Damaged as damage:
+        yield damage.bad_row(number + 1)
+
+
+def json_array(path: Path, encoding: str) -> Objects:
+    """Also reads several arrays in a row, and objects that are spread over lines."""
+    window = Window(streams.pieces(path, encoding, BLOCK_CHARACTERS))
+    in_array = False
+    while first := window.next_character():
+        if first == "]" or (first == "[" and not in_array):
+            in_array = first == "["
+            window.advance(window.position + 1)
+            continue
+        try:
+            value, end = _decode(window.text, window.position, window.line)
+        except ValueError as error:
+            if _may_be_unfinished(error) and window.extend():
+                continue
+            line = window.line + window.text.count("\n", window.position, getattr(error, "pos", 0))
+            yield BadRow(line, f"{_not_json(error)}; the rest of the file is lost")
+            return
+        if end - window.position > limits.RECORD_CHARACTERS:
+            raise limits.record_too_large(window.line)
+        yield _object(window.line, value)
+        window.advance(end)
+    if in_array or window.damage:
+        yield (window.damage or streams.Damaged("the array is not closed")).bad_row(window.line)
+
+
+class Window:
+    """The part of a text that is being parsed, and the line that its position is on."""
+
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._pieces = pieces
+        self.text, self.position, self.line = "", 0, 1
+        self.damage: streams.Damaged | None = None
+
+    def advance(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position = position
+
+    def next_character(self) -> str:
+        while True:
+            self.advance(_skip(self.text, self.position))
+            if self.position < len(self.text) or not self.extend():
+                return self.text[self.position : self.position + 1]
+
+    def extend(self) -> bool:
+        """At least doubles what is left, so that a long value is parsed only a few times."""
+        parts = [self.text[self.position :]]
+        if len(parts[0]) > limits.RECORD_CHARACTERS:
+            raise limits.record_too_large(self.line)
+        wanted = max(len(parts[0]), BLOCK_CHARACTERS)
+        try:
+            while wanted > 0 and (piece := next(self._pieces, "")):
+                parts.append(piece)
+                wanted -= len(piece)
+        except streams.Damaged as damage:
+            self.damage = damage
+        if len(parts) > 1:
+            self.text, self.position = "".join(parts), 0
+        return len(parts) > 1
+
+
+def _skip(text: str, position: int) -> int:
+    match = BETWEEN_VALUES.match(text, position)
+    return match.end() if match else position
+
+
+def _decode(text: str, start: int, line: int) -> tuple[Any, int]:
+    try:
+        value, end = DECODER.raw_decode(text, start)
+        brackets = text.count("{", start, end) + text.count("[", start, end)
+        if brackets <= limits.NESTING or not _is_too_deep(value):
+            return value, end
+    except RecursionError:
+        pass
+    raise CotideError(f"line {line} is nested more than {limits.NESTING} levels deep: remove that record")
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limits.NESTING):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+    return bool(level)
+
+
+def _may_be_unfinished(error: ValueError) -> bool:
+    return isinstance(error, json.JSONDecodeError) and (
+        error.msg.startswith("Unterminated") or len(error.doc) - error.pos < 16
+    )
+
+
+def _not_json(error: ValueError) -> str:
+    if _may_be_unfinished(error):
+        return "the JSON is cut off or not valid at its end"
+    return f"not valid JSON ({getattr(error, 'msg', 'a number is too long')})"
+
+
+def _object(line: int, value: object) -> tuple[int, Json] | BadRow:
+    return (line, value) if isinstance(value, dict) else BadRow(line, "not a JSON object")

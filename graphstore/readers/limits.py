@@ -1,0 +1,21 @@
+"""How large the parts of a file may be. docs/input.md states each of these."""
+
+from analytics.errors import CotideError
+
+# Past these the file is refused, since reading on could exhaust memory or never end.
+RECORD_CHARACTERS = 16_000_000
+NESTING = 200
+COLUMNS = 20_000
+WORKBOOK_BYTES = 1_000_000_000
+
+# Past these the row is a bad row.
+TEXT_CHARACTERS = 1_000_000
+NAME_BYTES = 1_000  # ids and handles are keys of Neo4j indexes
+WEIGHT = 1e9
+
+
+def record_too_large(line: int) -> CotideError:
+    return CotideError(
+        f"line {line} starts a record of more than {RECORD_CHARACTERS:,} characters: "
+        "save the data with one post a line"
+    )

@@ -1,0 +1,143 @@
+"""Mail in mbox files, and the text archives of pipermail."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC
+from email import message_from_bytes
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.utils import getaddresses, parseaddr, parsedate_to_datetime
+from pathlib import Path
+
+from graphstore.readers import limits, streams, values
+from graphstore.readers.markup import html_text
+from graphstore.readers.mentions import link_to, strongest
+from graphstore.readers.options import ReadOptions
+from graphstore.readers.row_ids import NO_ID
+from graphstore.readers.times import Times
+from graphstore.records import BadRow, Link, Record, Source
+
+COLUMNS = {"id": "Message-ID", "author": "From", "time": "Date", "text": "Subject and body"}
+# Pipermail does not escape a body's own "From ", so only a line with a date starts a message.
+FIRST_LINE = re.compile(r"From \S.{0,300}? (\w{3} \w{3} +\d\d? \d\d:\d\d(?::\d\d)?(?: \S+)? \d{4})\b")
+MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
+HEADER_CHARACTERS = 20_000
+# What follows is an earlier message, a signature, a list's footer or a scrubbed attachment.
+END_OF_OWN_WORDS = re.compile(
+    r"^(?:-- |_{20,}+ *|-{2,}+ ?(?:Original Message|Forwarded message|next part) ?-{2,} *"
+    r"|Begin forwarded message:|\*?From:.*\n(?:\*?(?:Sent|Date):.*))$",
+    re.MULTILINE | re.IGNORECASE,
+)
+ATTRIBUTION = re.compile(
+    r"^(?:(?:On|Am|Le|El|Op|Il|Em) .{0,200}\d.{0,200}\n)?(?!>)"
+    r"(?:.{0,300}\b(?:wrote|writes|écrit|escribió|scritto|escreveu)"
+    r"|.{0,300}\b(?:schrieb|schreef)\b.{0,200}) ?:"
+    r"\s{0,10}^(?=>)",
+    re.MULTILINE,
+)
+QUOTED_LINE = re.compile(r"^[ \t]*+>.*\n?", re.MULTILINE)
+HTML_QUOTE = re.compile(r'<blockquote|<div class="gmail_quote', re.IGNORECASE)
+
+
+def mail_source(path: Path, options: ReadOptions) -> Source:
+    return Source("mbox", dict(COLUMNS), _records(path, Times(options)))
+
+
+def _records(path: Path, times: Times) -> Iterator[Record | BadRow]:
+    for message in _messages(path):
+        if isinstance(message, BadRow):
+            yield message
+            continue
+        line, content = message
+        try:
+            yield _record(message_from_bytes(content), times)
+        except RecursionError:
+            yield BadRow(line, "the parts of the message are nested too deeply")
+        except (ValueError, LookupError, MessageError) as error:
+            yield BadRow(line, str(error))
+
+
+def _messages(path: Path) -> Iterator[tuple[int, bytes] | BadRow]:
+    kept = bytearray()
+    start = number = 0
+    try:
+        # Latin-1 keeps every byte, for each message to decode in its own way.
+        for number, line in enumerate(streams.lines(path, "latin-1"), 1):
+            if FIRST_LINE.match(line.removeprefix("\xef\xbb\xbf")):
+                if start:
+                    yield start, bytes(kept)
+                start, kept, line = number, bytearray(), line.removeprefix("\xef\xbb\xbf")
+            if len(kept) < limits.RECORD_CHARACTERS:  # beyond that are attachments, which come last
+                kept += line.encode("latin-1")
+    except streams.Damaged as damage:
+        yield damage.bad_row(start or number + 1)
+    else:
+        yield start, bytes(kept)
+
+
+def _record(message: Message, times: Times) -> Record:
+    # Pipermail hides an address as "ana at example.org (Ana)".
+    sender = re.sub(r"^(\S+) (?:at|en) (\S+)", r"\1@\2", _header(message, "From"))
+    author = values.author(parseaddr(sender)[1])
+    parents = MESSAGE_ID.findall(_header(message, "In-Reply-To"))[:1]
+    parents = parents or MESSAGE_ID.findall(_header(message, "References"))[-1:]
+    links = [Link("reply", None, values.name_of(parent)) for parent in parents]
+    if "List-Id" not in message and "List-Post" not in message:  # a list's own address is no user
+        fields = [_header(message, name) for name in (("Cc",) if parents else ("To", "Cc"))]
+        links += [
+            link_to("mention", values.account(to))
+            for _, to in getaddresses([field for field in fields if field])
+        ]
+    subject = "" if parents else _subject(message)  # a reply only repeats it
+    text = values.text_of(f"{subject}\n\n{_own_words(_body(message))}")
+    written_id = _header(message, "Message-ID")
+    key = values.name_of(next(iter(MESSAGE_ID.findall(written_id)), written_id))
+    return Record(key or NO_ID, author, _time(message, times), text, strongest(links))
+
+
+def _header(message: Message, name: str) -> str:
+    raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
+    return " ".join(raw[:HEADER_CHARACTERS].encode(errors="surrogateescape").decode(errors="replace").split())
+
+
+def _subject(message: Message) -> str:
+    subject = _header(message, "Subject")
+    with suppress(LookupError, UnicodeError, MessageError):  # a broken subject is no reason to lose the body
+        subject = str(make_header(decode_header(subject)))
+    return re.sub(r"^\[[\w.-]+\] ", "", subject)  # the list's tag
+
+
+def _time(message: Message, times: Times) -> int:
+    written = _header(message, "Date")
+    try:
+        moment = parsedate_to_datetime(written)
+    except (ValueError, OverflowError):
+        delivered = FIRST_LINE.match(message.get_unixfrom() or "")
+        return times.read(delivered[1] if delivered else written)
+    # -0000 is UTC from a sender who does not say where they are.
+    return times.read(moment.replace(tzinfo=UTC) if "-0000" in written else moment)
+
+
+def _body(message: Message) -> str:
+    parts = [part for part in message.walk() if part.get_content_disposition() != "attachment"]
+    for content_type in ("text/plain", "text/html"):
+        for part in parts:
+            content = part.get_payload(decode=True) if part.get_content_type() == content_type else None
+            if isinstance(content, bytes):
+                text = content.decode(_charset(part), "replace").replace("\r\n", "\n")
+                return text if content_type == "text/plain" else html_text(HTML_QUOTE.split(text, 1)[0])
+    return ""
+
+
+def _charset(part: Message) -> str:
+    charset = part.get_content_charset("utf-8")
+    return "utf-8" if charset in ("us-ascii", "unknown-8bit", "x-unknown") else charset
+
+
+def _own_words(body: str) -> str:
+    body = END_OF_OWN_WORDS.split(body, 1)[0][: limits.TEXT_CHARACTERS + 1]
+    body = re.sub(r"(?m)^>From ", "From ", body)  # mbox's escape, not a quotation
+    body = QUOTED_LINE.sub("", ATTRIBUTION.sub("", body))
+    return re.sub(r"\n{3,}", "\n\n", body).strip()

@@ -1,0 +1,41 @@
+"""Mastodon statuses.
+
+Numeric ids hold only on the server that was asked, so posts go by URI and users by name@server.
+"""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from graphstore.readers import values
+from graphstore.readers.json_values import Json
+from graphstore.readers.markup import html_text
+from graphstore.readers.mentions import strongest
+from graphstore.readers.times import Times
+from graphstore.records import Account, Link, Record
+
+COLUMNS = {"id": "uri", "author": "account.acct", "time": "created_at", "text": "content"}
+
+
+def is_status(value: Json) -> bool:
+    return "content" in value and isinstance(value.get("account"), dict) and "acct" in value["account"]
+
+
+def read_status(status: Json, times: Times) -> Iterator[Record]:
+    boosted = status.get("reblog")
+    said = boosted or status
+    links = [Link("repost", _user(boosted["account"]))] if boosted else []
+    for user in said.get("mentions") or ():
+        answered = user.get("id") is not None and user["id"] == status.get("in_reply_to_account_id")
+        links.append(Link("reply" if answered else "mention", _user(user)))
+    quote = status.get("quote") or {}
+    if quoted := (quote.get("quoted_status") or quote).get("account"):
+        links.append(Link("quote", _user(quoted)))
+    text = values.text_of(f"{said.get('spoiler_text') or ''}\n{html_text(said['content'])}")
+    key = values.name_of(status.get("uri") or status["id"])
+    yield Record(key, _user(status["account"]), times.read(status["created_at"]), text, strongest(links))
+
+
+def _user(account: Json) -> Account:
+    name = account["acct"]
+    server = urlsplit(account.get("url") or "").hostname
+    return values.author(f"{name}@{server}" if server and "@" not in name else name)

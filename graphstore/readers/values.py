@@ -1,0 +1,128 @@
+"""Ids, handles and texts, each in one spelling. A value that cannot be used raises ValueError."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from unicodedata import normalize
+
+from graphstore.readers import limits
+from graphstore.records import Account
+
+# How R, pandas and databases write "no value". As a handle, each of these is a real user.
+MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "NULL", "null", "\\N"})
+FLOAT = re.compile(r"\d+\.0+|\d(?:[.,](\d+))?[eE]\+(\d{1,3})|\d\.(\d+)[eE](\d{1,3})")
+# rtweet writes x123, and people write '123 or ="123", to keep spreadsheets from rounding.
+GUARDED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|x(\d{15,})""")
+EXACT_IN_SPREADSHEETS = 10**15
+SHOWN_IN_FULL_BY_SPREADSHEETS = 10**11
+UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class RoundedId(ValueError):
+    def __init__(self, value: object) -> None:
+        super().__init__(
+            f"the id {shown(value)} was saved as a rounded number, which may merge different ids"
+        )
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, and on one line."""
+    quoted = repr(value if isinstance(value, str) else str(value))
+    return quoted if len(quoted) <= 60 else f"{quoted[:56]}...'"
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return value.strip() in MISSING
+    return value is None or value != value  # NaN
+
+
+def text_of(value: object) -> str:
+    if not isinstance(value, str):
+        value = _as_string(value)
+    if len(value) > limits.TEXT_CHARACTERS:
+        raise ValueError(f"the text has more than {limits.TEXT_CHARACTERS:,} characters")
+    if "\r" in value:
+        value = value.replace("\r\n", "\n").replace("\r", "\n")
+    return (value if value.isascii() else _composed(value)).strip()
+
+
+def id_of(value: object) -> str | None:
+    if type(value) is str and value.isdigit() and len(value) < 100:
+        return value
+    if is_missing(value):
+        return None
+    name = name_of(value)
+    guarded = GUARDED_NUMBER.fullmatch(name)
+    return guarded[guarded.lastindex or 0] if guarded else name
+
+
+def name_of(value: object) -> str:
+    """A short string that serves as a key. A whole number is the same however it was stored."""
+    if isinstance(value, float) and abs(value) >= EXACT_IN_SPREADSHEETS:
+        raise RoundedId(value)
+    name = _as_string(value).strip()
+    if not name.isascii():
+        name = _composed(name)
+    if len(name.encode()) > limits.NAME_BYTES:
+        raise ValueError(f"the name or id {shown(name)} has more than {limits.NAME_BYTES:,} bytes")
+    if number := FLOAT.fullmatch(name):
+        return _whole(number)
+    return name
+
+
+def account(handle: object, lasting_id: object = None) -> Account | None:
+    """The user, or None where neither a handle nor an id is given."""
+    if isinstance(handle, dict | list) or isinstance(lasting_id, dict | list):
+        raise ValueError("a user is a list or an object, not a name: give the dotted path of the name")
+    return _account(handle, lasting_id)
+
+
+def author(handle: object, lasting_id: object = None) -> Account:
+    user = account(handle, lasting_id)
+    if user is None:
+        raise ValueError("no author")
+    if user.handle == "[deleted]":
+        raise ValueError("the author is [deleted], which is no user")
+    return user
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _account(handle: object, lasting_id: object) -> Account | None:
+    name = name_of(handle).removeprefix("@") or None
+    try:
+        key = id_of(lasting_id)
+    except RoundedId:
+        if name is None:
+            raise
+        key = None  # the handle still tells users apart
+    return Account(name, key) if name or key else None
+
+
+def _whole(number: re.Match[str]) -> str:
+    value = Decimal(number[0].replace(",", "."))
+    has_all_digits = int(number[2] or number[4] or 0) <= len(number[1] or number[3] or "")
+    if value >= (EXACT_IN_SPREADSHEETS if has_all_digits else SHOWN_IN_FULL_BY_SPREADSHEETS):
+        raise RoundedId(number[0])
+    return str(int(value)) if value == int(value) else number[0]
+
+
+def _as_string(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    if isinstance(value, dict | list):
+        raise ValueError(f"{shown(value)} is a list or an object, where one value belongs")
+    return str(value)
+
+
+def _composed(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        if UNDECODED.search(text):
+            raise ValueError("bytes that are not text in this encoding: give --encoding") from None
+        # Half an emoji, as left by a collector that cut a post short.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return normalize("NFC", text)

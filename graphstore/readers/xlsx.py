@@ -1,0 +1,85 @@
+"""Excel workbooks."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from analytics.errors import CotideError
+from graphstore.readers import limits
+from graphstore.readers.columns import HEADER_WITHIN_ROWS, Header, MissingColumn, Roles, find_header
+from graphstore.readers.options import ReadOptions
+from graphstore.readers.streams import Damaged
+from graphstore.readers.tables import Rows, Table
+from graphstore.readers.values import EXACT_IN_SPREADSHEETS, shown
+
+SHEET_ROWS = 1 << 20  # Excel's own limit
+
+
+@contextmanager
+def open_table(path: Path, options: ReadOptions) -> Iterator[Table]:
+    with path.open("rb") as file:
+        try:
+            sheet, skip, header = _choose_sheet(_load(file), options)
+        except CotideError:
+            raise
+        except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+            raise CotideError(f"this workbook or zip archive is cut off or damaged ({error})") from None
+        yield Table(f"xlsx, sheet {shown(sheet.title)}", header, partial(_rows, sheet, skip, header))
+
+
+def _load(file: Any) -> Any:
+    with ZipFile(file) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise CotideError("this is a zip archive, not an xlsx workbook: unpack it, or save it as xlsx")
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise CotideError(
+                f"the workbook unpacks to more than {limits.WORKBOOK_BYTES:,} bytes: save it as CSV"
+            )
+    with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+        return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+
+
+def _choose_sheet(workbook: Any, options: ReadOptions) -> tuple[Any, int, Header]:
+    sheets = [s for s in workbook.worksheets if (options.sheet or s.title).casefold() == s.title.casefold()]
+    if not sheets:
+        raise CotideError(
+            f"no sheet {shown(options.sheet)}: give --sheet one of {', '.join(workbook.sheetnames)}"
+        )
+    usable, faults = [], []
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some writers state a wrong size
+        try:
+            position, header = find_header(islice(sheet.values, HEADER_WITHIN_ROWS), options)
+            usable.append((sheet, position + 1, header))
+        except MissingColumn as missing:
+            faults.append(missing)
+    if not usable:
+        raise max(faults, key=lambda missing: missing.found)
+    if len(usable) > 1:
+        titles = ", ".join(shown(sheet.title) for sheet, _, _ in usable)
+        raise CotideError(f"the sheets {titles} all hold data: choose one with --sheet")
+    return usable[0]
+
+
+def _rows(sheet: Any, skip: int, header: Header, roles: Roles) -> Rows:
+    number = skip
+    rows = sheet.iter_rows(min_row=skip + 1, max_col=len(header.names), values_only=True)
+    try:
+        for number, cells in enumerate(islice(rows, SHEET_ROWS), skip + 1):
+            yield number, [_value(cell) for cell in cells]
+    except Exception as error:  # as in open_table
+        yield Damaged(error).bad_row(number + 1)
+
+
+def _value(cell: object) -> object:
+    if isinstance(cell, int) and cell >= EXACT_IN_SPREADSHEETS:
+        return float(cell)  # which is all that the workbook kept of it
+    return unescape(cell) if isinstance(cell, str) else cell
