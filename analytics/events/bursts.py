@@ -1,10 +1,10 @@
 """Finding events with no words given: words that burst together in the same posts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, top_indexes
 from analytics.epoch import Epoch
@@ -14,12 +14,13 @@ from analytics.events.surprise import surprise
 
 BASELINE_EPOCHS = 14
 MIN_LIFT = 2.0
-MIN_SURPRISE = 12.0
+MIN_WORD_SURPRISE = 6.0
+MIN_BURST_SURPRISE = 40.0
 MIN_AUTHORS = 4.0
 COMMON_WORDS = 200
 BURSTING_WORDS = 300
 MIN_AFFINITY = 1.5
-MIN_AFFINITY_SURPRISE = 3.0
+MIN_PART_OF_FULL_AFFINITY = 0.8
 MIN_OVERLAP = 0.5
 WORDS_TOGETHER = 2
 TOP_WORDS = 20
@@ -71,9 +72,10 @@ def detect_events(epochs: Iterable[Epoch], count: int) -> list[DetectedEvent]:
     bursts = [burst for place in range(len(samples)) for burst in _bursts(samples, place)]
     courses: list[_Course] = []
     for burst in sorted(bursts, key=lambda burst: -burst.evidence.sum()):
-        if not any(_continues(burst, course, samples) for course in courses):
-            courses.append(_course(burst, samples))
-    ranked = sorted((course for course in courses if course.score > 0), key=lambda course: -course.score)
+        course = _course(burst, samples)
+        if course and not any(_repeats(course, other, samples) for other in courses):
+            courses.append(course)
+    ranked = sorted(courses, key=lambda course: -course.score)
     return [_described(course, samples, words) for course in ranked[: max(count, 0)]]
 
 
@@ -95,30 +97,35 @@ def _bursts(samples: list[Sample], place: int) -> Iterator[_Burst]:
     growth = max(seen.sum() / usual.sum(), float(np.median(seen[common] / usual[common])))
     lift = seen / (growth * (usual + 0.5))
 
-    # An author's repeated uses are not independent: the design effect turns posts into authors.
+    # An author's repeated uses are not independent, so they count for less.
     effect = sample.design_effect()
     evidence = surprise(seen, growth, usual, 1.0)
-    bursting = (lift >= MIN_LIFT) & (seen >= MIN_AUTHORS * effect) & (evidence >= MIN_SURPRISE * effect**0.5)
+    discounted = evidence / np.sqrt(effect)
+    bursting = (lift >= MIN_LIFT) & (seen >= MIN_AUTHORS * effect) & (discounted >= MIN_WORD_SURPRISE)
     words = top_indexes(evidence * bursting, BURSTING_WORDS)
-    for group in _groups(sample.holds, words):
-        if len(group) >= WORDS_TOGETHER:
-            top = words[group[:TOP_WORDS]]
-            yield _Burst(place, top, evidence[top], lift[top])
+    for group in _groups(sample, words):
+        members = words[group]
+        if len(members) >= WORDS_TOGETHER and discounted[members].sum() >= MIN_BURST_SURPRISE:
+            yield _Burst(place, members, evidence[members], lift[members])
 
 
-def _groups(holds: sparse.csr_array, words: Ints) -> list[list[int]]:
+def _groups(sample: Sample, words: Ints) -> list[list[int]]:
     """Places in `words`, grouped by average linkage on how much more than by chance they share posts."""
     if not len(words):
         return []
-    chosen = holds[:, words].astype(float)
+    chosen = sample.holds[:, words].astype(float)
     together = (chosen.T @ chosen).toarray()
     # A long post holds any two words more often, so chance is reckoned from the words around each use.
-    around = chosen.T @ (np.diff(holds.indptr) - 1.0)
-    chance = np.outer(around, around) / max(np.sum(np.diff(holds.indptr) * (np.diff(holds.indptr) - 1.0)), 1)
+    lengths = np.diff(sample.holds.indptr).astype(float)
+    around = chosen.T @ (lengths - 1)
+    chance = np.outer(around, around) / max(np.sum(lengths * (lengths - 1)), 1)
+    # The words of an event that fills a share c of the posts can meet only 1/c times as often as chance.
+    filled = max(np.sum(_on_event(sample, words)), 1) / len(sample)
+    enough = min(MIN_AFFINITY, MIN_PART_OF_FULL_AFFINITY / filled)
     groups = [[place] for place in range(len(words))]
     while True:
         affinity = together / (chance + 1)
-        joinable = (affinity >= MIN_AFFINITY) & np.triu(np.ones(affinity.shape, bool), 1)
+        joinable = (affinity >= enough) & np.triu(np.ones(affinity.shape, bool), 1)
         if not joinable.any():
             return [sorted(group) for group in groups]
         first, second = divmod(int(np.argmax(affinity * joinable)), len(groups))
@@ -136,34 +143,43 @@ def _on_event(sample: Sample, words: Ints) -> Flags:
     return sample.words_held(words) >= WORDS_TOGETHER
 
 
-def _continues(burst: _Burst, course: _Course, samples: list[Sample]) -> bool:
-    """Whether the burst is part of an event already found: at its time, and in its words or posts."""
-    if not course.start - 1 <= burst.place <= course.end + 1:
+def _repeats(course: _Course, other: _Course, samples: list[Sample]) -> bool:
+    """Whether this is a phase or a side of the other event: at its time, and in its words or posts."""
+    if not other.start - 1 <= course.peak <= other.end + 1:
         return False
-    if burst.evidence[np.isin(burst.words, course.burst.words)].sum() >= MIN_OVERLAP * burst.evidence.sum():
+    burst = course.burst
+    if burst.evidence[np.isin(burst.words, other.burst.words)].sum() >= MIN_OVERLAP * burst.evidence.sum():
         return True
-    own, known = (_on_event(samples[burst.place], words) for words in (burst.words, course.burst.words))
+    own, known = (_on_event(samples[course.peak], words) for words in (burst.words, other.burst.words))
     return bool(np.sum(own & known) >= MIN_OVERLAP * own.sum())
 
 
-def _course(burst: _Burst, samples: list[Sample]) -> _Course:
-    posts = np.array([np.sum(_on_event(sample, burst.words)) for sample in samples])
-    sizes = np.array([len(sample) for sample in samples])
-    baseline = _baseline(samples, burst.place)
-    usual = np.median([np.mean(_on_event(sample, burst.words)) for sample in baseline])
-    # One standard error off the share keeps a thin epoch from being the peak by luck.
-    height = (posts - np.sqrt(posts)) / sizes - usual
-    start, end = _span(height, burst.place)
-    peak = start + int(np.argmax(height[start : end + 1]))
-    start, end = _span(height, peak)
-    start, end = min(start, burst.place), max(end, burst.place)
-    excess = (posts / sizes - usual) * [sample.population for sample in samples]
-    return _Course(burst, float(excess[start : end + 1].sum()) if height[peak] > 0 else 0.0, start, peak, end)
+def _course(burst: _Burst, samples: list[Sample]) -> _Course | None:
+    usual = np.median([np.mean(_on_event(sample, burst.words)) for sample in _baseline(samples, burst.place)])
+
+    @cache
+    def posts(place: int) -> int:
+        return int(np.sum(_on_event(samples[place], burst.words)))
+
+    def height(place: int) -> float:
+        # One standard error off the share keeps a thin epoch from being the peak by luck.
+        return float((posts(place) - np.sqrt(posts(place))) / len(samples[place]) - usual)
+
+    if height(burst.place) <= 0:
+        return None
+    peak = max(_span(height, burst.place, len(samples)), key=height)
+    span = _span(height, peak, len(samples))
+    score = sum((posts(place) / len(samples[place]) - usual) * samples[place].population for place in span)
+    return _Course(burst, float(score), span[0], peak, span[-1])
 
 
-def _span(height: Floats, place: int) -> tuple[int, int]:
-    low = np.flatnonzero(height < SPAN_HEIGHT * height[place])
-    return int(low[low < place].max(initial=-1)) + 1, int(low[low > place].min(initial=len(height))) - 1
+def _span(height: Callable[[int], float], place: int, places: int) -> range:
+    start, stop, floor = place, place + 1, SPAN_HEIGHT * height(place)
+    while start > 0 and height(start - 1) >= floor:
+        start -= 1
+    while stop < places and height(stop) >= floor:
+        stop += 1
+    return range(start, stop)
 
 
 def _described(course: _Course, samples: list[Sample], words: list[str]) -> DetectedEvent:
@@ -173,7 +189,7 @@ def _described(course: _Course, samples: list[Sample], words: list[str]) -> Dete
     scores = sample.holds[:, burst.words] @ np.sqrt(burst.evidence)
     post = best_distinct(sample.holds, scores / (np.diff(sample.holds.indptr) + TELLING_PRIOR_WORDS), 1)[0]
     return DetectedEvent(
-        words=[words[word] for word in burst.words],
+        words=[words[word] for word in burst.words[:TOP_WORDS]],
         seeds=[words[word] for word in specific[:SEEDS]],
         score=course.score,
         start=samples[course.start].epoch,

@@ -14,7 +14,9 @@ from scipy import sparse
 from analytics.accelerate import kernel
 from analytics.arrays import Floats
 
-TEMPERATURE = 0.25
+DEFAULT_TEMPERATURE = 1.0
+MIN_TEMPERATURE = 0.05
+DEFAULT_TEMPERATURE_WRITERS = 1
 # From the preferred pull outwards, so that data with no say leaves it at the first.
 PULLS = (1.0, 0.3, 3.0, 0.1, 10.0, 0.03)
 MIN_WRITERS_TO_FIT_PULL = 20
@@ -43,11 +45,11 @@ def update_interest(past: Belief, ties: sparse.csr_array, on_event: Floats, off_
     remaining = _lasting(past.interest, share, evidence * past.certainty) * past.interest
 
     # Neighbours speak from their own past and words alone, so that nobody hears their own echo.
-    alone = likeliest_interest(remaining, past_weight, on_event, off_event)
+    alone = _balanced(remaining, past_weight, on_event, off_event)
     suggested, strength = neighbours_view(ties, alone, certainty)
     pull = strength * _fitted_pull(remaining, past_weight, suggested, strength, share, evidence)
     centre = (past_weight * remaining + pull * suggested) / (past_weight + pull)
-    return Belief(likeliest_interest(centre, past_weight + pull, on_event, off_event), certainty)
+    return Belief(_balanced(centre, past_weight + pull, on_event, off_event), certainty)
 
 
 def neighbours_view(ties: sparse.csr_array, interest: Floats, certainty: Floats) -> tuple[Floats, Floats]:
@@ -62,9 +64,24 @@ def neighbours_view(ties: sparse.csr_array, interest: Floats, certainty: Floats)
 
 
 def likeliest_interest(centre: Floats, weight: Floats, on_event: Floats, off_event: Floats) -> Floats:
-    """The h in [0, 1] that maximises e log h + f log(1 - h) - weight (h - centre)² / T."""
-    stiffness = 2 * weight / TEMPERATURE
-    return _roots(stiffness, stiffness * centre, on_event, off_event)
+    """The h in [0, 1] that maximises e log h + f log(1 - h) - weight (h - centre)²."""
+    return _roots(2 * weight, 2 * weight * centre, on_event, off_event)
+
+
+def _balanced(centre: Floats, weight: Floats, on_event: Floats, off_event: Floats) -> Floats:
+    """The likeliest interest at a temperature T that fits how far writers stray from their centres.
+
+    The field gives h the variance T / 2 weight. Writers count by their involvement, or the many who
+    have not heard of the event would make the field too stiff for the few who have.
+    """
+    words = np.maximum(on_event + off_event, 1)
+    share = on_event / words
+    middle = (share + centre) / 2
+    involvement = middle * (on_event + off_event) / (words + WORDS_FOR_HALF_CERTAINTY)
+    strayed = 2 * weight * ((share - centre) ** 2 - middle * (1 - middle) / words)
+    total = np.sum(involvement * strayed) + DEFAULT_TEMPERATURE_WRITERS * DEFAULT_TEMPERATURE
+    temperature = max(total / (involvement.sum() + DEFAULT_TEMPERATURE_WRITERS), MIN_TEMPERATURE)
+    return likeliest_interest(centre, weight / temperature, on_event, off_event)
 
 
 def _lasting(past: Floats, share: Floats, weight: Floats) -> float:

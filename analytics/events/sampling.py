@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -36,23 +35,19 @@ class Sample:
         return Sample(self.epoch, self.population, holds, author, self.post_ids[:count], self.texts[:count])
 
     def posts_by_word(self) -> Floats:
-        return np.diff(self._by_word.indptr).astype(float)
+        return np.bincount(self.holds.indices, minlength=self.holds.shape[1]).astype(float)
 
     def words_held(self, words: Ints) -> Ints:
         """How many of the words each post holds."""
-        posts, offsets = self._by_word.indices, self._by_word.indptr
-        uses = np.concatenate([posts[offsets[word] : offsets[word + 1]] for word in words])
-        return np.bincount(uses, minlength=len(self))
+        wanted = np.zeros(self.holds.shape[1], np.int32)
+        wanted[words] = 1
+        return self.holds @ wanted
 
     def design_effect(self) -> Floats:
         """Σ n² / Σ n for each word, over the posts n that each author has with it: 1 if all differ."""
         wrote = sparse.csr_array((np.ones(len(self)), (self.author, np.arange(len(self)))))
         squares = (wrote @ self.holds).power(2).sum(axis=0)
         return np.maximum(squares / np.maximum(self.posts_by_word(), 1), 1)
-
-    @cached_property
-    def _by_word(self) -> sparse.csc_array:
-        return self.holds.tocsc()
 
 
 def sample_epochs(epochs: Iterable[Epoch]) -> tuple[list[str], list[Sample]]:

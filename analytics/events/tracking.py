@@ -13,7 +13,8 @@ from analytics.epoch import Epoch
 from analytics.events.copies import best_distinct, original_posts
 from analytics.events.interest import Belief, update_interest
 from analytics.events.seeds import SeedFinder, clean_seeds
-from analytics.events.wording import Wording, fit_wording, seed_focus, specific_seeds
+from analytics.events.specificity import seed_focus, specific_seeds
+from analytics.events.wording import Wording, fit_wording
 
 # Interest is the share of a user's words that the event accounts for.
 NEGLIGIBLE_INTEREST = 0.01

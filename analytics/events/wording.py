@@ -11,24 +11,22 @@ import numpy as np
 from scipy import sparse
 
 from analytics.accelerate import kernel
-from analytics.arrays import Flags, Floats, Ints, normalised
-from analytics.events.surprise import surprise
+from analytics.arrays import Flags, Floats, Ints, normalised, top_indexes
+from analytics.events.surprise import smoothed_rates, stands_out, surprise
 
 LEVELS = np.array([0.0, 0.1, 0.25, 0.45, 0.7, 0.95])
 FIRST_LEVEL_WEIGHTS = np.array([0.9, 0.02, 0.02, 0.02, 0.02, 0.02])
 ROUNDS = 12
-SMOOTHING = 0.1
 MIN_LIFT = 1.5
-MIN_SURPRISE = 7.0
 EVIDENCE_KEPT = 0.5
 # The last wording counts as this many words: it fills a quiet epoch and yields to a busy one.
 LAST_WORDING_WORDS = 100.0
 MAX_RATIO = 1e9
 
-MIN_RELATIVE_FOCUS = 0.4
-# A seed that has hardly been seen is taken to be specific.
-PRIOR_FOCUS = 0.25
-PRIOR_FOCUS_WORDS = 300.0
+SIMILAR_POSTS_A_SEEDED_ONE = 10
+SIMILAR_LIFT = 3.0
+MIN_CONFIRMED = 0.6
+MIN_CONFIRMING_SURPRISE = 3.0
 
 
 @dataclass(frozen=True)
@@ -55,61 +53,65 @@ def fit_wording(
     seen, elsewhere = (original & seeded).astype(float) @ counts, unseeded @ counts
     size = float(seen.sum())
     kept = EVIDENCE_KEPT if size else 1.0
-
-    # When everyone is discussing the event, only earlier epochs show that its words are not ordinary.
-    usual = np.where(last.weights > 0, last.expected / max(last.size, 1) * elsewhere.sum(), np.inf)
-    rest = np.minimum(elsewhere, usual)
-    level_weights = FIRST_LEVEL_WEIGHTS
     all_seen, all_size = seen + kept * last.seen, size + kept * last.size
-    for _ in range(ROUNDS):
-        background = np.where(is_seed, 0, normalised(rest + SMOOTHING))
-        expected = size * background
-        all_expected = expected + kept * last.expected
+
+    def fit_weights(rest: Floats, vouched: Floats) -> tuple[Floats, Floats]:
+        """θ_E, from the words that stand out now or over the last epochs, and θ_B."""
+        background = np.where(is_seed, 0, smoothed_rates(rest))
+        lasting = (size * background + kept * last.expected) / max(all_size, 1)
         belongs = (
             is_seed
-            | _stands_out(seen, size, background, rest.sum())
-            | _stands_out(all_seen, all_size, all_expected / max(all_size, 1), rest.sum())
+            | (vouched > 0)
+            | stands_out(seen, size, background, rest.sum(), MIN_LIFT)
+            | stands_out(all_seen, all_size, lasting, rest.sum(), MIN_LIFT)
         )
-        excess = np.maximum(seen - expected, 0) + min(LAST_WORDING_WORDS, kept * last.size) * last.weights
-        weights = normalised(excess * belongs)
-        ratio = weights / np.maximum(background, 1 / MAX_RATIO)
+        excess = np.maximum(np.where(vouched > 0, vouched, seen) - size * background, 0)
+        carried = min(LAST_WORDING_WORDS, kept * last.size) * last.weights
+        return normalised((excess + carried) * belongs), background
+
+    # When everyone is discussing the event, only earlier epochs show that its words are not ordinary.
+    known = (last.weights > 0) & (last.size > 0)
+    usual = np.minimum(elsewhere, last.expected / max(last.size, 1) * elsewhere.sum())
+    rest = np.where(known, usual, elsewhere)
+    ratio = _ratio(*fit_weights(rest, np.zeros(len(seen))), is_seed)
+    vouched = _vouched(counts, unseeded, int(np.sum(original & seeded)), seen, ratio)
+    level_weights = FIRST_LEVEL_WEIGHTS
+    for _ in range(ROUNDS):
+        weights, background = fit_weights(rest, vouched)
+        ratio = _ratio(weights, background, is_seed)
         on_event, claimed, level_counts = _attribute(
             counts.indptr, counts.indices, counts.data, ratio, LEVELS, level_weights, unseeded
         )
         rest = np.maximum(elsewhere - claimed, 0)
+        rest = np.where(known, (rest + usual) / 2, rest)
         level_weights = normalised(level_counts + FIRST_LEVEL_WEIGHTS)
-    return Wording(weights, all_seen, all_expected, all_size), on_event
+    return Wording(weights, all_seen, size * background + kept * last.expected, all_size), on_event
 
 
-def seed_focus(counts: sparse.csr_array, original: Flags, seeds: Ints) -> Floats:
-    """For each seed, the words in its posts that are there because of it, and all their other words."""
-    everywhere = original.astype(float) @ counts
-    holds = (counts[:, seeds] > 0).astype(float).multiply(original[:, None])
-    together = sparse.csr_array(holds.T @ counts)
-    focus = np.zeros((len(seeds), 2))
-    for row, seed in enumerate(seeds):
-        seen = together[[row]].toarray()[0]
-        rest = everywhere - seen
-        seen[seed] = 0
-        background = normalised(rest + SMOOTHING)
-        excess = (seen - seen.sum() * background)[_stands_out(seen, seen.sum(), background, rest.sum())]
-        focus[row] = excess.sum(), seen.sum()
-    return focus
+def _ratio(weights: Floats, background: Floats, is_seed: Flags) -> Floats:
+    """θ_E / θ_B. Posts were chosen for their seeds, so the seeds' weight says nothing and is left out."""
+    return np.where(is_seed, MAX_RATIO, normalised(weights * ~is_seed) / np.where(is_seed, 1, background))
 
 
-def specific_seeds(focus: Floats) -> Flags:
-    """Seeds whose posts have a vocabulary of their own, unlike those of "people" beside "kyiv"."""
-    share = (focus[:, 0] + PRIOR_FOCUS * PRIOR_FOCUS_WORDS) / (focus[:, 1] + PRIOR_FOCUS_WORDS)
-    return share >= MIN_RELATIVE_FOCUS * share.max()
+def _vouched(counts: sparse.csr_array, unseeded: Floats, posts: int, seen: Floats, ratio: Floats) -> Floats:
+    """More words of the event, with their likely uses in the seeded posts, where those are too few to tell.
 
-
-def _stands_out(seen: Floats, size: float, background: Floats, background_size: float) -> Flags:
-    """Words that are clearly, and not by chance, commoner among `size` words than in the background."""
-    found = seen > MIN_LIFT * size * background
-    # A collection gathered by keyword has next to no background; its smoothing then stands in.
-    compared = max(background_size, size)
-    found[found] = surprise(seen[found], size, background[found] * compared, compared) > MIN_SURPRISE
-    return found
+    The posts most like the seeded ones propose words. The seeded posts, which had no part in the
+    proposal, must use them nearly as often; if not, the similar posts are on another subject.
+    """
+    likeness = unseeded * (counts @ np.log(np.maximum(ratio, 1)))
+    similar = np.zeros(len(unseeded))
+    similar[top_indexes(likeness, min(SIMILAR_POSTS_A_SEEDED_ONE * posts, int(unseeded.sum()) // 3))] = 1
+    nearby, rest = similar @ counts, (unseeded - similar) @ counts
+    size, near_size, rates = seen.sum(), nearby.sum(), smoothed_rates(rest)
+    proposed = (ratio == 0) & stands_out(nearby, near_size, rates, rest.sum(), SIMILAR_LIFT)
+    proposed &= surprise(nearby, near_size, seen, size) < MIN_CONFIRMING_SURPRISE
+    uses = seen[proposed].sum()
+    confirmed = (
+        uses * near_size >= MIN_CONFIRMED * nearby[proposed].sum() * size
+        and surprise(uses, size, rest[proposed].sum(), rest.sum()) > MIN_CONFIRMING_SURPRISE
+    )
+    return (proposed & confirmed) * (seen + nearby) * size / max(size + near_size, 1)
 
 
 @kernel
