@@ -25,7 +25,7 @@ MIN_OVERLAP = 0.5
 WORDS_TOGETHER = 2
 TOP_WORDS = 20
 SEEDS = 3
-SEED_LIFT = 5.0
+SEED_LIFT = 3.0
 # An event lasts while it stands above its usual level by this part of its height.
 SPAN_HEIGHT = 0.2
 TELLING_PRIOR_WORDS = 10
@@ -120,7 +120,7 @@ def _groups(sample: Sample, words: Ints) -> list[list[int]]:
     around = chosen.T @ (lengths - 1)
     chance = np.outer(around, around) / max(np.sum(lengths * (lengths - 1)), 1)
     # The words of an event that fills a share c of the posts can meet only 1/c times as often as chance.
-    filled = max(np.sum(_on_event(sample, words)), 1) / len(sample)
+    filled = max(int(np.sum(_on_event(sample, words))), 1) / len(sample)
     enough = min(MIN_AFFINITY, MIN_PART_OF_FULL_AFFINITY / filled)
     groups = [[place] for place in range(len(words))]
     while True:
@@ -151,7 +151,7 @@ def _repeats(course: _Course, other: _Course, samples: list[Sample]) -> bool:
     if burst.evidence[np.isin(burst.words, other.burst.words)].sum() >= MIN_OVERLAP * burst.evidence.sum():
         return True
     own, known = (_on_event(samples[course.peak], words) for words in (burst.words, other.burst.words))
-    return bool(np.sum(own & known) >= MIN_OVERLAP * own.sum())
+    return bool(np.sum(own & known) >= MIN_OVERLAP * max(min(own.sum(), known.sum()), 1))
 
 
 def _course(burst: _Burst, samples: list[Sample]) -> _Course | None:
@@ -185,7 +185,7 @@ def _span(height: Callable[[int], float], place: int, places: int) -> range:
 def _described(course: _Course, samples: list[Sample], words: list[str]) -> DetectedEvent:
     burst, sample = course.burst, samples[course.peak]
     # A seed should mean the event wherever it occurs, so it must be rare at other times.
-    specific = burst.words[burst.lift >= min(SEED_LIFT, burst.lift[:SEEDS].max() / 1.5)]
+    specific = burst.words[burst.lift >= min(SEED_LIFT, burst.lift[:SEEDS].max())]
     scores = sample.holds[:, burst.words] @ np.sqrt(burst.evidence)
     post = best_distinct(sample.holds, scores / (np.diff(sample.holds.indptr) + TELLING_PRIOR_WORDS), 1)[0]
     return DetectedEvent(

@@ -23,8 +23,9 @@ MIN_WRITERS_TO_FIT_PULL = 20
 WORDS_FOR_HALF_CERTAINTY = 3.0
 CERTAINTY_KEPT = 0.5
 MIN_PAST_WEIGHT = 0.05
-# As if this much squared interest had lasted unchanged: a few writers do not erase everyone's past.
-LASTING_PRIOR = 0.01
+# With few writers to go by, interest fades slowly; the weight is in units of squared interest.
+DEFAULT_LASTING = 0.9
+DEFAULT_LASTING_WEIGHT = 0.01
 TOLERANCE = 1e-12
 MAX_STEPS = 100
 
@@ -86,8 +87,8 @@ def _balanced(centre: Floats, weight: Floats, on_event: Floats, off_event: Float
 
 def _lasting(past: Floats, share: Floats, weight: Floats) -> float:
     """κ: the slope of what writers write now on their past interest, at most 1."""
-    slope = (np.sum(weight * past * share) + LASTING_PRIOR) / (np.sum(weight * past**2) + LASTING_PRIOR)
-    return min(float(slope), 1.0)
+    lasted = np.sum(weight * past * share) + DEFAULT_LASTING_WEIGHT * DEFAULT_LASTING
+    return min(float(lasted / (np.sum(weight * past**2) + DEFAULT_LASTING_WEIGHT)), 1.0)
 
 
 def _fitted_pull(

@@ -97,6 +97,5 @@ def _in_prose(text: str, start: int, end: int) -> bool:
     """Whether the match stands outside every URL and handle."""
     left, right = text.rfind(" ", 0, start) + 1, text.find(" ", end)
     around = text[left : right if right >= 0 else None]
-    return not any(
-        found.start() <= start - left and end - left <= found.end() for found in NOT_PROSE.finditer(around)
-    )
+    addresses = (found.span() for found in NOT_PROSE.finditer(around) if not found[0].endswith("n't"))
+    return not any(first <= start - left and end - left <= last for first, last in addresses)

@@ -1,0 +1,50 @@
+import pytest
+
+from analytics.errors import CotideError
+from analytics.events.tracking import EventMemory, track_epoch
+from tests.events.stories import epoch_of
+
+
+@pytest.mark.parametrize(
+    ("seed", "hits", "misses"),
+    [
+        (
+            "Flood",
+            ["FLOOD!", "#Flood now", "the flood’s toll"],
+            ["flooded", "@flood hi", "https://x.org/flood"],
+        ),
+        ("flood", ["#flood"], ["see https://x.org/flood", "@flood hi"]),
+        ("#Flood", ["a #flood"], ["a flood", "#floods"]),
+        ("covid", ["COVID-19 cases", "covid"], ["covidiot"]),
+        ("build back better", ["Build Back\nBetter", "#BuildBackBetter"], ["better build back", "build"]),
+        ("WHO", ["The WHO says", "#who"], ["whole", "@who hello"]),
+        ("9/11", ["since 9/11."], ["19/11", "9/110"]),
+        ("may day", ["Happy May Day", "#MayDay"], ["dismay day", "a day in May"]),
+        ("don't say gay", ["the Don’t Say Gay bill"], ["say gay"]),
+        ("don't", ["Don’t!"], ["don"]),
+        ("c++", ["I like C++."], ["I like C."]),
+        ("Україна", ["УКРАЇНА сьогодні", "#україна"], ["країна"]),
+        ("東京", ["今日は東京都で雨", "東京"], ["京都で雨"]),
+        ("ｆｌｏｏｄ", ["flood"], ["food"]),
+        ("r&d", ["more R&amp;D"], ["rd"]),
+    ],
+)
+def test_a_seed_matches_its_spellings_and_nothing_else(seed, hits, misses):
+    posts = [("hit", text) for text in hits] + [("miss", text) for text in misses]
+    fit, _ = track_epoch(epoch_of(posts), [seed], EventMemory())
+    assert fit.seed_posts == len(hits)
+    assert fit.interest[fit.users.index("hit")] > 0
+    assert fit.interest[fit.users.index("miss")] == 0
+
+
+def test_posts_are_counted_for_each_seed_as_given():
+    epoch = epoch_of([("ana", "flood flood river"), ("bo", "river")])
+    fit, _ = track_epoch(epoch, ["river", "flod", "flood", "RIVER"], EventMemory())
+    assert fit.seed_counts == [2, 0, 1, 2]
+    assert fit.seed_posts == 2
+
+
+@pytest.mark.parametrize("seeds", [[], [""], ["flood", "  "], ["#"], ["?!"], ["@ana"], ["https://x.org/a"]])
+def test_an_unusable_seed_is_refused(seeds):
+    with pytest.raises(CotideError, match="word, phrase or hashtag"):
+        track_epoch(epoch_of(), seeds, EventMemory())

@@ -1,0 +1,41 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from analytics.events.copies import original_posts
+from analytics.events.wording import LEVELS, _attribute
+from analytics.text import tokenise
+from tests.events import naive
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(0, 2**32))
+def test_attribution_matches_the_mixture_written_out(seed):
+    random = np.random.default_rng(seed)
+    counts = random.poisson(0.3, (15, 8)).astype(float)
+    event = np.concatenate((random.dirichlet(np.ones(5)), np.zeros(3)))
+    background, level_weights = random.dirichlet(np.ones(8)), random.dirichlet(np.ones(len(LEVELS)))
+    tallied = random.integers(2, size=15).astype(float)
+    rows = sparse.csr_array(counts)
+    found = _attribute(
+        rows.indptr, rows.indices, rows.data, event / background, LEVELS, level_weights, tallied
+    )
+    expected = naive.attribute(counts, event, background, LEVELS, level_weights, tallied)
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-10)
+
+
+def test_reposts_and_filled_templates_are_not_original():
+    story = "river burst banks overnight flooding lower town closing schools roads bridges"
+    texts = {
+        story: True,
+        f"RT @ana {story} https://example.org/1": False,
+        story.rsplit(" ", 3)[0]: False,
+        f"{story} code77": False,
+        " ".join(reversed(story.split())): False,
+        "river levels fall, schools reopen, town counts cost": True,
+        "river": True,
+        "": False,
+    }
+    assert original_posts(tokenise(list(texts))).tolist() == list(texts.values())
