@@ -2,10 +2,9 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -64,59 +63,75 @@ def _numbered_columns(top: list[str]) -> tuple[int, str, Header]:
 
 def _rows(path: Path, encoding: str, separator: str, skip: int, header: Header, roles: Roles) -> Rows:
     """After a row that does not parse, reading resumes on its second line, so it takes no other row along."""
-    lines = islice(streams.lines(path, encoding), skip, None)
+    lines = Rereadable(streams.line_batches(path, encoding), first=skip + 1)
     width = max(place for place, name in enumerate(header.names) if name) + 1
-    taken: list[str] = []
-    again: deque[str] = deque()
-    number, repeated = skip + 1, 0
-    damage: list[streams.Damaged] = []
-
-    def feed() -> Iterator[str]:
-        size = 0
-        try:
-            for source in (_drained(again), lines):
-                for line in source:
-                    size = size + len(line) if taken else 0
-                    taken.append(line)
-                    if size and (size > limits.RECORD_CHARACTERS or len(taken) > LINES_IN_A_ROW):
-                        raise csv.Error
-                    yield line.lstrip("\ufeff") if line[0] == "\ufeff" else line
-        except streams.Damaged as error:
-            damage.append(error)
-
     while True:
+        first = lines.row_start
+        reader = csv.reader(lines.from_row_start(), delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+            for cells in reader:
+                line, following = lines.row_start, first + reader.line_num
                 fits = len(cells) == width or (len(cells) > width and not "".join(cells[width:]).strip())
-                if len(taken) > 1 and (not fits or _holds_rows(cells, separator, roles["time"])):
+                if following - line > 1 and (not fits or _holds_rows(cells, separator, roles["time"])):
                     raise csv.Error
                 if fits:
-                    yield number, cells
+                    yield line, cells
                 elif "".join(cells).strip():
-                    yield BadRow(number, f"{len(cells)} cells, where the header has {width}")
-                number += len(taken)
-                taken.clear()
+                    yield BadRow(line, f"{len(cells)} cells, where the header has {width}")
+                lines.row_start = following
             break
         except csv.Error:
-            cells = taken[0].rstrip("\n").split(separator)
+            line = lines.row_start
+            cells = lines.give_up_row(read=first + reader.line_num - line).rstrip("\n").split(separator)
             if len(cells) == width and _quotes_are_text(cells):
-                yield number, cells
+                yield line, cells
             else:
-                yield BadRow(number, 'a quote (") is not closed, or is not doubled inside a quoted cell')
-            again.extendleft(reversed(taken[1:]))
-            number, repeated = number + 1, repeated + len(taken)
-            taken.clear()
-            if repeated > 50 * (LINES_IN_A_ROW + number):
-                raise CotideError(
-                    f"quotes are left open all the way to line {number}: save it as CSV again"
-                ) from None
-    if damage:
-        yield damage[0].bad_row(number)
+                yield BadRow(line, 'a quote (") is not closed, or is not doubled inside a quoted cell')
+    if lines.damage:
+        yield lines.damage.bad_row(lines.row_start)
 
 
-def _drained(lines: deque[str]) -> Iterator[str]:
-    while lines:
-        yield lines.popleft()
+class Rereadable:
+    """The lines of a file, kept from the start of the row that is being parsed."""
+
+    def __init__(self, batches: Iterator[list[str]], first: int) -> None:
+        self.row_start = first
+        self.damage: streams.Damaged | None = None
+        self._batches = batches
+        self._kept: list[str] = []
+        self._kept_start = 1
+        self._reread = 0
+
+    def from_row_start(self) -> Iterator[str]:
+        return chain.from_iterable(self._from_row_start())
+
+    def give_up_row(self, read: int) -> str:
+        """Returns the row's first line, and moves on to its second."""
+        self._reread += read
+        if self._reread > 50 * (LINES_IN_A_ROW + self.row_start):  # or the work could grow as the square
+            raise CotideError(
+                f"quotes are left open all the way to line {self.row_start}: save it as CSV again"
+            )
+        self.row_start += 1
+        return self._kept[self.row_start - 1 - self._kept_start]
+
+    def _from_row_start(self) -> Iterator[list[str]]:
+        yield self._kept[self.row_start - self._kept_start :]
+        while True:
+            done = min(self.row_start - self._kept_start, len(self._kept))
+            self._kept, self._kept_start = self._kept[done:], self._kept_start + done
+            if len(self._kept) > LINES_IN_A_ROW or sum(map(len, self._kept)) > limits.RECORD_CHARACTERS:
+                raise csv.Error
+            try:
+                batch = next(self._batches)
+            except StopIteration:
+                return
+            except streams.Damaged as damage:
+                self.damage = damage
+                return
+            above_header = self.row_start - self._kept_start - len(self._kept)
+            self._kept += batch
+            yield batch[max(above_header, 0) :]
 
 
 def _holds_rows(cells: list[str], separator: str, time_place: int) -> bool:

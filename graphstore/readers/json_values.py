@@ -15,7 +15,6 @@ Objects = Generator[tuple[int, Json] | BadRow, None, None]
 
 DECODER = json.JSONDecoder(strict=False)
 BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-BLOCK_CHARACTERS = 1 << 18
 
 
 def json_lines(path: Path, encoding: str) -> Objects:
@@ -40,7 +39,7 @@ def json_lines(path: Path, encoding: str) -> Objects:
 
 def json_array(path: Path, encoding: str) -> Objects:
     """Also reads several arrays in a row, and objects that are spread over lines."""
-    window = Window(streams.pieces(path, encoding, BLOCK_CHARACTERS))
+    window = Window(streams.blocks(path, encoding))
     in_array = False
     while first := window.next_character():
         if first == "]" or (first == "[" and not in_array):
@@ -66,8 +65,8 @@ def json_array(path: Path, encoding: str) -> Objects:
 class Window:
     """The part of a text that is being parsed, and the line that its position is on."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
-        self._pieces = pieces
+    def __init__(self, blocks: Iterator[str]) -> None:
+        self._blocks = filter(None, blocks)
         self.text, self.position, self.line = "", 0, 1
         self.damage: streams.Damaged | None = None
 
@@ -86,11 +85,11 @@ class Window:
         parts = [self.text[self.position :]]
         if len(parts[0]) > limits.RECORD_CHARACTERS:
             raise limits.record_too_large(self.line)
-        wanted = max(len(parts[0]), BLOCK_CHARACTERS)
+        wanted = len(parts[0]) + 1
         try:
-            while wanted > 0 and (piece := next(self._pieces, "")):
-                parts.append(piece)
-                wanted -= len(piece)
+            while wanted > 0 and (block := next(self._blocks, "")):
+                parts.append(block)
+                wanted -= len(block)
         except streams.Damaged as damage:
             self.damage = damage
         if len(parts) > 1:
@@ -134,7 +133,7 @@ def _may_be_unfinished(error: ValueError) -> bool:
 
 def _not_json(error: ValueError) -> str:
     if _may_be_unfinished(error):
-        return "the JSON is cut off or not valid at its end"
+        return "the JSON is cut off, or not valid at its end"
     return f"not valid JSON ({getattr(error, 'msg', 'a number is too long')})"
 
 

@@ -9,9 +9,10 @@ from graphstore.records import Account, Link
 LATIN = r"0-9A-Za-z_À-ÖØ-öø-ɏḀ-ỿ"
 # \w lacks the vowel signs of Indic scripts and Thai.
 LETTER = r"\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff"
-# The pattern starts with the @, since a search for one character is many times faster.
+# Each pattern gives (marker, handle). It starts with the @, as a search for one character is the fastest.
+AT = rf"@(?<![{LATIN}@]@)(?:(?<=\b([RQ]T)[ ]@)|)"  # a letter before the @ makes an e-mail address
 MENTION = re.compile(
-    rf"""@(?<![{LATIN}@]@)                          # not an e-mail address
+    rf"""{AT}
     (   [{LATIN}]++ (?:-[{LATIN}]++)*+              # ends where another script starts, as in @anaさん
         (?: (?:\.(?!https?:|pic\.twitter)[a-z0-9][a-z0-9_-]*+(?<!-))++ (?![{LATIN}]) )?  # not @ana.Thanks
         (?: @[A-Za-z0-9-]++ (?:\.[A-Za-z0-9-]++)++ )?                                    # a server
@@ -19,30 +20,28 @@ MENTION = re.compile(
     )""",
     re.VERBOSE,
 )
-TWITTER_MENTION = re.compile(rf"@(?<![{LATIN}@]@)([0-9A-Za-z_]++)(?!@[\w-]+\.\w)")
-REDDIT_MENTION = re.compile(r"u/(?<!\wu/)([0-9A-Za-z_-]{3,20})\b")
-ADDRESS_BEFORE = re.compile(r"\w\.[a-z]{2,}/\S*$")
+TWITTER_MENTION = re.compile(rf"{AT}([0-9A-Za-z_]++)(?!@[\w-]+\.\w)")
+REDDIT_MENTION = re.compile(r"u/(?<!\wu/)()([0-9A-Za-z_-]{3,20})\b")
+# The path of a web address, as in medium.com/@ana, which @ana/@bob is not.
+WEB_PATH = re.compile(r"(?<![@\w.-])(?:[\w-]++\.)++[a-z]{2,}+/\S*+")
 LONGEST_HANDLE = 250
-MARKERS = {"RT ": "repost", "QT ": "quote"}
+MARKERS = {"": "mention", "RT": "repost", "QT": "quote"}
 STRENGTH = {"mention": 0, "reply": 2, "quote": 3, "repost": 4}
 
 
 def links_in(text: str, pattern: re.Pattern[str] = MENTION) -> tuple[Link, ...]:
     """One link for each user named, of the strongest kind that names them."""
+    found = pattern.findall(text)
+    if not found:
+        return ()
+    if "/@" in text:
+        found = pattern.findall(WEB_PATH.sub(" ", text))
     links: dict[str, Link] = {}
-    for match in pattern.finditer(text):
-        handle, start = match[1], match.start()
-        if len(handle) > LONGEST_HANDLE or handle.isdigit():  # "doors open @7" is a time
-            continue
-        before = text[max(start - 3, 0) : start]
-        if before[-1:] == "/" and ADDRESS_BEFORE.search(text, max(start - 200, 0), start):
-            continue
-        kind = "mention"
-        if before in MARKERS and not text[max(start - 4, 0) : start - 3].isalnum():
-            kind = MARKERS[before]
-        key, link = _keyed_link(kind, handle)
-        if key not in links or STRENGTH[kind] > STRENGTH[links[key].kind]:
-            links[key] = link
+    for marker, handle in found:
+        if len(handle) <= LONGEST_HANDLE and not handle.isdigit():  # "doors open @7" is a time
+            key, link = _keyed_link(marker, handle)
+            if key not in links or STRENGTH[link.kind] > STRENGTH[links[key].kind]:
+                links[key] = link
     return tuple(links.values())
 
 
@@ -70,8 +69,8 @@ def link_to(kind: str, target: Account | None, parent: str | None = None) -> Lin
 
 
 @lru_cache(maxsize=1 << 15)
-def _keyed_link(kind: str, handle: str) -> tuple[str, Link]:
-    return handle.casefold(), Link(kind, Account(handle))
+def _keyed_link(marker: str, handle: str) -> tuple[str, Link]:
+    return handle.casefold(), Link(MARKERS[marker], Account(handle))
 
 
 def _keys(link: Link) -> list[tuple[str, str]]:

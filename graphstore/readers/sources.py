@@ -80,7 +80,9 @@ def _open(path: Path, options: ReadOptions, stack: ExitStack) -> Source:
 
     encoding = options.encoding or json.detect_encoding(head)
     start = head.decode(encoding, "replace").lstrip("\ufeff").lstrip()
-    if JSON_OVER_LINES.match(start):
+    if JSON_OVER_LINES.match(
+        re.sub(r"\A(?://|```).*\s*", "", start)
+    ):  # so that a comment is named as the fault
         return json_source("JSON", partial(json_values.json_array, path, encoding), options)
     if JSON_LINES.match(start):
         return json_source("JSON Lines", partial(json_values.json_lines, path, encoding), options)

@@ -1,9 +1,10 @@
 """The bytes and lines of a file, compressed or not."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from graphstore.readers import limits
 from graphstore.records import BadRow
 
 HEAD_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 15
 
 
 class Damaged(Exception):
@@ -36,7 +38,7 @@ def head(path: Path) -> bytes:
     start = bytearray()
     try:
         with _open_bytes(path) as file:
-            while len(start) < HEAD_BYTES and (block := file.read1(8192)):
+            while len(start) < HEAD_BYTES and (block := file.read1(BLOCK_BYTES)):
                 start += block
     except Damaged:
         if not start:
@@ -44,17 +46,38 @@ def head(path: Path) -> bytes:
     return bytes(start)
 
 
-def pieces(path: Path, encoding: str, size: int) -> Iterator[str]:
-    """The text line by line, with any line end as a line feed. A line longer than `size` comes in parts.
+def blocks(path: Path, encoding: str) -> Iterator[str]:
+    """The text in blocks, with any line end as a line feed.
 
     Bytes that the encoding lacks become surrogates, so that they spoil their own row and no other.
     """
-    with _open_bytes(path) as file, io.TextIOWrapper(file, encoding, "surrogateescape") as text:
-        yield from iter(partial(text.readline, size), "")
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("surrogateescape"), True)
+    with _open_bytes(path) as file:
+        while block := file.read1(BLOCK_BYTES):
+            yield decoder.decode(block)
+        yield decoder.decode(b"", final=True)
+
+
+def line_batches(path: Path, encoding: str) -> Iterator[list[str]]:
+    """Whole lines, many at a time, which spares a reader a call for each."""
+    unfinished: list[str] = []
+    number, size = 1, 0
+    for block in blocks(path, encoding):
+        batch = io.StringIO(block).readlines()
+        if batch and size + len(batch[0]) > limits.RECORD_CHARACTERS:
+            raise limits.record_too_large(number)
+        rest = batch.pop() if batch and not block.endswith("\n") else ""
+        if batch:
+            batch[0] = "".join([*unfinished, batch[0]])
+            unfinished, number, size = [], number + len(batch), 0
+            if "\ufeff" in block or batch[0][0] == "\ufeff":  # files that were joined have several such marks
+                batch = [line.removeprefix("\ufeff") for line in batch]
+            yield batch
+        unfinished.append(rest)
+        size += len(rest)
+    if size:
+        yield ["".join(unfinished).removeprefix("\ufeff")]
 
 
 def lines(path: Path, encoding: str) -> Iterator[str]:
-    for number, line in enumerate(pieces(path, encoding, limits.RECORD_CHARACTERS + 1), 1):
-        if len(line) > limits.RECORD_CHARACTERS:
-            raise limits.record_too_large(number)
-        yield line
+    return chain.from_iterable(line_batches(path, encoding))

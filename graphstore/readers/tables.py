@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from analytics.errors import CotideError
@@ -79,7 +80,7 @@ class TableReader:
         )
 
     def records(self) -> Iterator[Record | BadRow]:
-        read = self._edge if "target" in self.roles else self._post
+        read = self._edge if "target" in self.roles else self._plain_post_reader() or self._post
         for row in self._table.rows(self.roles):
             if isinstance(row, BadRow):
                 yield row
@@ -123,14 +124,27 @@ class TableReader:
             if not isinstance(row, BadRow):
                 yield row[0], self._time(row[1]) if role == "time" else row[1][self.roles[role]]
 
+    def _plain_post_reader(self) -> Callable[[Cells], Record] | None:
+        """A faster `_post` for the table that has an id, an author, a time and a text, and no quirks."""
+        roles = ("id", "author", "time", "text")
+        if set(self.roles) != set(roles) or self._is_twitter or self._is_reddit:
+            return None
+        pick, read_time = itemgetter(*(self.roles[role] for role in roles)), self._times.read
+
+        def read(cells: Cells) -> Record:
+            key, handle, time, text = pick(cells)
+            at, author, text = read_time(time), values.author(handle), values.text_of(text)
+            return Record(values.id_of(key) or NO_ID, author, at, text, links_in(text))
+
+        return read
+
     def _post(self, cells: Cells) -> Record:
-        roles = self.roles
-        at = self._times.read(self._time(cells) if "clock" in roles else cells[roles["time"]])
-        handle = cells[roles["author"]] if "author" in roles else None
+        at = self._times.read(self._time(cells))
+        handle = self._cell(cells, "author")
         if self._is_twitter:
             handle = _unwrapped(handle)
-        author = values.author(handle, self._id_cell(cells, "author id") if "author id" in roles else None)
-        text = values.text_of(cells[roles["text"]])
+        author = values.author(handle, self._id_cell(cells, "author id"))
+        text = values.text_of(self._cell(cells, "text"))
         key = values.id_of(self._id_cell(cells, "id")) or NO_ID
         if self._escapes_line_ends:
             text = text.replace("\\n", "\n")
@@ -185,7 +199,7 @@ class TableReader:
         return cells[self.roles[role]] if role in self.roles else None
 
     def _id_cell(self, cells: Cells, role: str) -> Any:
-        cell = cells[self.roles[role]] if role in self.roles else None
+        cell = self._cell(cells, role)
         return re.sub(r"\bx(?=\d)", "", cell) if self._is_rtweet and isinstance(cell, str) else cell
 
     def _time(self, cells: Cells) -> object:

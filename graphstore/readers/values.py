@@ -15,6 +15,7 @@ FLOAT = re.compile(r"\d+\.0+|\d(?:[.,](\d+))?[eE]\+(\d{1,3})|\d\.(\d+)[eE](\d{1,
 GUARDED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|x(\d{15,})""")
 EXACT_IN_SPREADSHEETS = 10**15
 SHOWN_IN_FULL_BY_SPREADSHEETS = 10**11
+NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0xA0: 0x20}  # full-width letters
 UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -44,11 +45,11 @@ def text_of(value: object) -> str:
         raise ValueError(f"the text has more than {limits.TEXT_CHARACTERS:,} characters")
     if "\r" in value:
         value = value.replace("\r\n", "\n").replace("\r", "\n")
-    return (value if value.isascii() else _composed(value)).strip()
+    return (value if value.isascii() else _composed(value).replace("\xa0", " ")).strip()
 
 
 def id_of(value: object) -> str | None:
-    if type(value) is str and value.isdigit() and len(value) < 100:
+    if type(value) is str and len(value) < 100 and value.isascii() and value.isdigit():
         return value
     if is_missing(value):
         return None
@@ -61,9 +62,9 @@ def name_of(value: object) -> str:
     """A short string that serves as a key. A whole number is the same however it was stored."""
     if isinstance(value, float) and abs(value) >= EXACT_IN_SPREADSHEETS:
         raise RoundedId(value)
-    name = _as_string(value).strip()
+    name = _as_string(value).strip().rstrip("\0")
     if not name.isascii():
-        name = _composed(name)
+        name = _composed(name).translate(NARROW)
     if len(name.encode()) > limits.NAME_BYTES:
         raise ValueError(f"the name or id {shown(name)} has more than {limits.NAME_BYTES:,} bytes")
     if number := FLOAT.fullmatch(name):
@@ -73,22 +74,6 @@ def name_of(value: object) -> str:
 
 def account(handle: object, lasting_id: object = None) -> Account | None:
     """The user, or None where neither a handle nor an id is given."""
-    if isinstance(handle, dict | list) or isinstance(lasting_id, dict | list):
-        raise ValueError("a user is a list or an object, not a name: give the dotted path of the name")
-    return _account(handle, lasting_id)
-
-
-def author(handle: object, lasting_id: object = None) -> Account:
-    user = account(handle, lasting_id)
-    if user is None:
-        raise ValueError("no author")
-    if user.handle == "[deleted]":
-        raise ValueError("the author is [deleted], which is no user")
-    return user
-
-
-@lru_cache(maxsize=1 << 14, typed=True)
-def _account(handle: object, lasting_id: object) -> Account | None:
     name = name_of(handle).removeprefix("@") or None
     try:
         key = id_of(lasting_id)
@@ -97,6 +82,23 @@ def _account(handle: object, lasting_id: object) -> Account | None:
             raise
         key = None  # the handle still tells users apart
     return Account(name, key) if name or key else None
+
+
+def author(handle: object, lasting_id: object = None) -> Account:
+    is_short = type(handle) is str and lasting_id is None and len(handle) < 100
+    return _remembered_author(handle, None) if is_short else _author(handle, lasting_id)
+
+
+def _author(handle: object, lasting_id: object) -> Account:
+    user = account(handle, lasting_id)
+    if user is None:
+        raise ValueError("no author")
+    if user.handle == "[deleted]":
+        raise ValueError("the author is [deleted], which is no user")
+    return user
+
+
+_remembered_author = lru_cache(maxsize=1 << 15)(_author)
 
 
 def _whole(number: re.Match[str]) -> str:

@@ -9,8 +9,8 @@ from graphstore.readers import limits
 from graphstore.readers.values import shown
 
 SPELLINGS = {
-    ".": re.compile(r"[+-]?(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d*)?(?:[eE][+-]?\d+)?"),
-    ",": re.compile(r"[+-]?(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?(?:[eE][+-]?\d+)?"),
+    ".": re.compile(r"[+-]?(?:\d*(?:\.\d*)?(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d*)?)"),
+    ",": re.compile(r"[+-]?(?:\d*(?:,\d*)?(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d*)?)"),
 }
 
 

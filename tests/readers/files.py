@@ -1,0 +1,38 @@
+"""Helpers that write a small file and read it back."""
+
+import json
+from datetime import datetime, timedelta
+
+from graphstore.readers.options import ReadOptions
+from graphstore.readers.sources import open_source
+from graphstore.readers.times import START
+from graphstore.records import BadRow, Record
+
+
+def read(path, content=None, **options):
+    """The records and the bad rows of a file."""
+    if content is not None:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    with open_source(path, ReadOptions(**options)) as source:
+        rows = list(source.rows)
+    return [row for row in rows if isinstance(row, Record)], [row for row in rows if isinstance(row, BadRow)]
+
+
+def records(path, content=None, **options):
+    """The records of a file that must have no bad rows."""
+    good, bad = read(path, content, **options)
+    assert bad == []
+    return good
+
+
+def json_lines(*values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
+def at(utc):
+    return (datetime.fromisoformat(f"{utc}+00:00") - START) // timedelta(microseconds=1)
+
+
+def links(record):
+    """Each link as its kind and whatever names its target."""
+    return {(link.kind, *filter(None, link.target or [link.parent])) for link in record.links}

@@ -1,0 +1,87 @@
+from graphstore.records import Account, Link, Record
+from tests.readers.files import at, links, read, records
+
+PIPERMAIL = """\
+From ana at example.org  Tue Oct 13 20:00:00 2020
+From: ana at example.org (Ana)
+Date: Tue, 13 Oct 2020 20:00:00 +0200
+Subject: [tea] =?utf-8?q?Th=C3=A9?=
+Message-ID: <1@example.org>
+
+Green or black?
+
+From what I hear, green. Ask @bob.
+>From the shop too.
+-------------- next part --------------
+An HTML attachment was scrubbed...
+
+From bob at example.org  Tue Oct 13 19:00:00 2020
+From: bob at example.org (Bob)
+Date: sometime
+Subject: Re: [tea] Tea
+In-Reply-To: <1@example.org>
+Message-ID: <2@example.org>
+
+On Tue, 13 Oct 2020 at 20:00, Ana <ana at example.org>
+wrote:
+
+> Green or black?
+Black.
+>> older words
+
+With milk.
+--\x20
+Bob's signature
+"""
+MBOX = """\
+From ana@example.org Tue Oct 13 18:00:00 +0000 2020
+From: "Ana, A." <ana@example.org>
+To: Bob <bob@example.org>, cara@example.org
+Date: Tue, 13 Oct 2020 18:00:00 -0000
+Message-ID: <3@example.org>
+Content-Type: multipart/mixed; boundary=b
+
+--b
+Content-Type: text/html; charset=iso-8859-1
+Content-Transfer-Encoding: quoted-printable
+
+<p>Caf=E9</p><blockquote>earlier words</blockquote>
+--b
+Content-Type: text/plain
+Content-Disposition: attachment
+
+not the message
+--b--
+
+From nobody Tue Oct 13 18:00:00 2020
+Subject: no sender
+
+text
+"""
+
+
+def test_pipermail_keeps_only_the_authors_words(path):
+    question = "Thé\n\nGreen or black?\n\nFrom what I hear, green. Ask @bob.\nFrom the shop too."
+    reply = Link("reply", None, "1@example.org")
+    assert records(path, PIPERMAIL) == [
+        Record("1@example.org", Account("ana@example.org"), at("2020-10-13 18:00"), question),
+        Record(
+            "2@example.org",
+            Account("bob@example.org"),
+            at("2020-10-13 19:00"),
+            "Black.\n\nWith milk.",
+            (reply,),
+        ),
+    ]
+
+
+def test_mbox_with_parts_and_recipients(path):
+    (mail,), bad = read(path, MBOX.replace("\n", "\r\n"), timezone="Asia/Tokyo")
+    assert mail[:4] == ("3@example.org", Account("ana@example.org"), at("2020-10-13 18:00"), "Café")
+    assert links(mail) == {("mention", "bob@example.org"), ("mention", "cara@example.org")}
+    assert bad == [(20, "no author")]
+
+
+def test_a_list_is_no_recipient(path):
+    (mail,), _ = read(path, MBOX.replace("To:", "List-Id: <tea.example.org>\nTo:"))
+    assert mail.links == ()
