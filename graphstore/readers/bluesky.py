@@ -59,7 +59,7 @@ def read_view(item: Json, times: Times) -> Iterator[Record]:
 def _time(record: Json, received: object, times: Times) -> int:
     try:
         return times.read(record.get("createdAt"))
-    except ValueError:  # an app may write anything there, even the year 0
+    except ValueError:  # an app may write anything there
         return times.read(received)
 
 

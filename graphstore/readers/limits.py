@@ -10,6 +10,7 @@ WORKBOOK_BYTES = 1_000_000_000
 
 # Past these the row is a bad row.
 TEXT_CHARACTERS = 1_000_000
+MARKS_IN_A_ROW = 1_000
 NAME_BYTES = 1_000  # ids and handles are keys of Neo4j indexes
 WEIGHT = 1e9
 

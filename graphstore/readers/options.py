@@ -20,7 +20,7 @@ class ReadOptions:
     timezone: str = "UTC"  # for times written without a zone
     date_order: str | None = None  # "dmy" or "mdy"
     decimal: str | None = None  # "." or ",", for a weight such as 1,234
-    encoding: str | None = None  # of a CSV or TSV file
+    encoding: str | None = None  # of a CSV, TSV or JSON file
     sheet: str | None = None  # of an xlsx workbook
 
     def named_columns(self) -> dict[str, str]:

@@ -46,7 +46,7 @@ def _tally() -> sqlite3.Connection:
     seen = sqlite3.connect("", check_same_thread=False)
     # With the time first, a file in time order touches few pages.
     seen.execute("CREATE TABLE seen (at, digest, count, PRIMARY KEY (at, digest)) WITHOUT ROWID")
-    seen.execute("PRAGMA cache_size = -32000")
+    seen.execute("PRAGMA cache_size = -128000")  # KiB
     return seen
 
 

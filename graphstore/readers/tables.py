@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice, zip_longest
 from operator import itemgetter
 from typing import Any
@@ -151,7 +152,8 @@ class TableReader:
         if self._is_reddit:
             text = reddit.text_of(self._cell(cells, "title"), text)
             key = key and reddit.fullname(key, not values.is_missing(self._cell(cells, "reply post")))
-        links = links_in(text, self._mention)
+        # With ids, the mentions are the platform's own, which leave out names that no account has.
+        links = () if "mention ids" in self.roles else links_in(text, self._mention)
         if self._has_link_columns:
             links = strongest([*self._column_links(cells), *links])
         return Record(key, author, at, text, links)
@@ -230,7 +232,11 @@ class TableReader:
 def _kind(cell: object) -> str:
     if values.is_missing(cell):
         return PLAIN_KIND
-    name = values.name_of(cell)
+    return _kind_called(values.name_of(cell))
+
+
+@lru_cache(maxsize=256)
+def _kind_called(name: str) -> str:
     return KINDS.get(key_of(name)) or values.name_of(name.casefold())
 
 

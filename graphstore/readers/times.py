@@ -54,6 +54,10 @@ class Times:
         self._column = column
 
     def read(self, value: object) -> int:
+        if type(value) is int or (type(value) is str and len(value) == 10 and value.isdecimal()):
+            seconds = int(value)
+            if UNIX_UNITS[0][0] <= seconds < UNIX_UNITS[1][0]:  # the commonest number, read the short way
+                return seconds * 10**6
         try:
             moment = self._moment(value)
             if moment.tzinfo is None:

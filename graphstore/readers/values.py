@@ -74,6 +74,20 @@ def name_of(value: object) -> str:
 
 def account(handle: object, lasting_id: object = None) -> Account | None:
     """The user, or None where neither a handle nor an id is given."""
+    is_short = type(handle) is str and lasting_id is None and len(handle) < 100
+    return _remembered_account(handle, None) if is_short else _account(handle, lasting_id)
+
+
+def author(handle: object, lasting_id: object = None) -> Account:
+    user = account(handle, lasting_id)
+    if user is None:
+        raise ValueError("no author")
+    if user.handle == "[deleted]":
+        raise ValueError("the author is [deleted], which is no user")
+    return user
+
+
+def _account(handle: object, lasting_id: object) -> Account | None:
     name = name_of(handle).removeprefix("@") or None
     try:
         key = id_of(lasting_id)
@@ -84,21 +98,7 @@ def account(handle: object, lasting_id: object = None) -> Account | None:
     return Account(name, key) if name or key else None
 
 
-def author(handle: object, lasting_id: object = None) -> Account:
-    is_short = type(handle) is str and lasting_id is None and len(handle) < 100
-    return _remembered_author(handle, None) if is_short else _author(handle, lasting_id)
-
-
-def _author(handle: object, lasting_id: object) -> Account:
-    user = account(handle, lasting_id)
-    if user is None:
-        raise ValueError("no author")
-    if user.handle == "[deleted]":
-        raise ValueError("the author is [deleted], which is no user")
-    return user
-
-
-_remembered_author = lru_cache(maxsize=1 << 15)(_author)
+_remembered_account = lru_cache(maxsize=1 << 15)(_account)
 
 
 def _whole(number: re.Match[str]) -> str:
@@ -127,4 +127,10 @@ def _composed(text: str) -> str:
             raise ValueError("bytes that are not text in this encoding: give --encoding") from None
         # Half an emoji, as left by a collector that cut a post short.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if len(text) > limits.MARKS_IN_A_ROW:
+        import regex
+
+        # Normalising takes time as the square of their number.
+        if any(len(marks) > limits.MARKS_IN_A_ROW for marks in regex.findall(r"\p{M}{2,}", text)):
+            raise ValueError(f"more than {limits.MARKS_IN_A_ROW:,} combining marks in a row")
     return normalize("NFC", text)

@@ -8,6 +8,7 @@ from analytics.errors import CotideError
 from graphstore.readers import limits
 from graphstore.readers.values import shown
 
+PLAIN_COUNT = re.compile(r"[1-9][0-9]{0,5}")
 SPELLINGS = {
     ".": re.compile(r"[+-]?(?:\d*(?:\.\d*)?(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d*)?)"),
     ",": re.compile(r"[+-]?(?:\d*(?:,\d*)?(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d*)?)"),
@@ -25,6 +26,8 @@ class Weights:
         self._point_is_usual = point_is_usual
 
     def read(self, value: object) -> float:
+        if type(value) is str and PLAIN_COUNT.fullmatch(value):
+            return float(value)
         text = _plain(value)
         if not text:
             raise ValueError("no weight")

@@ -49,3 +49,8 @@ def test_a_workbook_past_the_limit(path, monkeypatch):
         archive.writestr("xl/workbook.xml", " " * 1001)
     with pytest.raises(CotideError, match="unpacks to more than 1,000 bytes"):
         read(path)
+
+
+def test_a_pile_of_combining_marks_is_a_bad_row(path):
+    good, bad = read(path, json_lines(POST, {**POST, "text": "a" + "\u0301\u0316" * 501}))
+    assert (len(good), bad) == (1, [(2, "more than 1,000 combining marks in a row")])

@@ -21,7 +21,8 @@ COLLECTORS = {
     f"{ID},2020-10-13 23:30:00 IST,2020-10-13,23:30:00,+0530,1,ana,Ana A,@bob hi @cara,"
     "\"[{'screen_name': 'bob', 'name': 'Bob B', 'id': '2'}]\"\n",
     "minet": "id,timestamp_utc,local_time,user_screen_name,text,to_username,to_userid,user_id,"
-    f"mentioned_names,mentioned_ids\n{ID},1602612000,2020-10-13T20:00:00,ana,@bob hi @cara,bob,2,1,bob|cara,2|3\n",
+    f"mentioned_names,mentioned_ids\n"
+    f"{ID},1602612000,2020-10-13T20:00:00,ana,@bob hi @cara,bob,2,1,bob|cara,2|3\n",
     "snscrape": json_lines(
         {
             "date": "2020-10-13T18:00:00+00:00",
