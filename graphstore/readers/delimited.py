@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from analytics.errors import CotideError
 from graphstore.readers import limits, streams
@@ -17,6 +17,8 @@ from graphstore.readers.tables import Rows, Table
 from graphstore.records import BadRow
 
 FORMATS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", " ": "CSV with spaces"}
+# What Excel writes in most of the world. Each further one-byte encoding makes wrong guesses likelier.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "cp949", "gb18030")
 LINES_IN_A_ROW = 20_000
 DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
@@ -37,17 +39,19 @@ def open_table(path: Path, head: bytes, options: ReadOptions) -> Table:
         readings = [(line, mark) for line, mark in readings if mark != " " or line == 0]
         position, header = find_header((_split(top[line], mark) for line, mark in readings), options)
         skip, separator = readings[position][0] + 1, readings[position][1]
-    name = FORMATS[separator] + ("" if encoding == "utf_8" else f" ({encoding})")
+    name = FORMATS[separator] + ("" if encoding.startswith("utf-8") else f" ({encoding})")
     return Table(name, header, partial(_rows, path, encoding, separator, skip, header), separator != ";")
 
 
 def _encoding(head: bytes) -> str:
-    end = head.rfind(b"\n") + 1  # the head may stop inside a character; in UTF-16 a line end has two bytes
-    whole_lines = head[: end + (end % 2 and head[end : end + 1] == b"\0")] or head
-    best = from_bytes(
-        whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
-    return best.encoding if best else "utf_8"
+    found = chardet.detect(
+        head,
+        max_bytes=len(head) + 1,
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def _split(line: str, separator: str) -> list[str]:

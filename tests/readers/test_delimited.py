@@ -61,10 +61,22 @@ def test_ways_to_save(path, way):
     assert records(path, SAVED[way]) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Привет всем как ваши дела"),
+        ("cp932", "今日はとても良い天気ですね"),
+        ("utf-8", "\U0001a440"),
+    ],
+)
+def test_encodings_that_need_no_flag(path, encoding, text):
+    assert records(path, f"author,time,text\nana,2020-10-13,{text}\n".encode(encoding))[0].text == text
+
+
 def test_another_encoding_is_named_by_the_flag(path):
-    content = "author,time,text\nivan,2020-10-13,Привет всем как ваши дела\n".encode("cp1251")
-    assert "--encoding" in read(path, content)[1][0].cause
-    assert records(path, content, encoding="cp1251")[0].text == "Привет всем как ваши дела"
+    content = "author,time,text\nana,2020-10-13,Łódź\n".encode("cp1250")
+    assert records(path, content, encoding="cp1250")[0].text == "Łódź"
+    assert "--encoding" in read(path, encoding="utf-8")[1][0].cause
 
 
 @pytest.mark.parametrize("later", ["plain", '"quoted, well"', 'six feet 2"'])
