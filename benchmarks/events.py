@@ -99,7 +99,8 @@ def hidings(shape: tuple[int, ...], draw: int) -> Iterator[tuple[str, Flags]]:
 def hidden_fifth(
     users: list[str], epochs: Sequence[Epoch], seed: str, truth: Floats, known: Flags, draw: int
 ) -> Iterator[tuple[str, dict[str, float]]]:
-    """Correlation with the truth where posts were hidden, over all epochs and within each."""
+    """Where posts were hidden: correlation with the truth, and distance from the estimate they give."""
+    unhidden = interest_of(users, track(without_links(epochs), seed))
     for name, hidden in hidings(truth.shape, draw):
         shown = [
             without_posts(epoch, list(compress(users, row)))
@@ -117,6 +118,9 @@ def hidden_fifth(
             f"{name}, within epochs",
             {method: correlation(within_epochs(value, scored), truths) for method, value in found.items()},
         )
+        errors = {method: np.abs(value - unhidden)[scored] for method, value in found.items()}
+        yield f"{name}, RMS error", {method: np.sqrt(np.mean(error**2)) for method, error in errors.items()}
+        yield f"{name}, mean error", {method: np.mean(error) for method, error in errors.items()}
 
 
 def within_epochs(values: Floats, scored: Flags) -> Floats:

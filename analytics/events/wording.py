@@ -50,8 +50,10 @@ def fit_wording(
     is_seed[seeds] = True
     seeded = counts @ is_seed.astype(float) > 0
     unseeded = (original & ~seeded).astype(float)
-    seen, elsewhere = (original & seeded).astype(float) @ counts, unseeded @ counts
-    size = float(seen.sum())
+    teachers = counts[original & seeded]
+    size, elsewhere = float(teachers.sum()), unseeded @ counts
+    # A word repeated all through one or two posts, as in a pasted log, is no habit of the event.
+    seen = np.minimum(teachers.sum(axis=0), (teachers > 0).sum(axis=0) ** 2)
     kept = EVIDENCE_KEPT if size else 1.0
     all_seen, all_size = seen + kept * last.seen, size + kept * last.size
 
@@ -74,7 +76,7 @@ def fit_wording(
     usual = np.minimum(elsewhere, last.expected / max(last.size, 1) * elsewhere.sum())
     rest = np.where(known, usual, elsewhere)
     ratio = _ratio(*fit_weights(rest, np.zeros(len(seen))), is_seed)
-    vouched = _vouched(counts, unseeded, int(np.sum(original & seeded)), seen, ratio)
+    vouched = _vouched(counts, unseeded, teachers.shape[0], seen, ratio)
     level_weights = FIRST_LEVEL_WEIGHTS
     for _ in range(ROUNDS):
         weights, background = fit_weights(rest, vouched)

@@ -46,8 +46,11 @@ def test_the_network_helps_where_posts_are_hidden():
     world = plant_diffusion(Plan(users=300, epochs=8), seed=12)
     known = np.ones(world.interest.shape, bool)
     results = dict(hidden_fifth(world.users, world.epochs, world.seed_word, world.interest, known, 0))
-    assert len(results) == 4
-    assert all(scores["cotide"] > scores["no network"] for scores in results.values())
+    for hiding in ("same fifth throughout", "new fifth each epoch"):
+        overall, within, error = (results[hiding + score] for score in ("", ", within epochs", ", RMS error"))
+        assert overall["cotide"] > overall["no network"]
+        assert within["cotide"] > within["no network"]
+        assert error["cotide"] < error["no network"]
 
 
 def test_the_wording_follows_a_drifting_event():
@@ -196,3 +199,16 @@ print(fit.interest.tolist(), fit.words, fit.weights, fit.telling, detect_events(
     )
     assert first == second
     assert b"DetectedEvent" in first
+
+
+def test_one_pasted_log_does_not_take_over_the_wording(random):
+    posts = chatter(random, 500) + chatter(random, 40, FLOOD) + [("ana", "flood " + "sensor " * 60)]
+    (fit,) = follow([epoch_of(posts)])
+    assert "sensor" not in fit.words
+    assert len(set(fit.words) & set(FLOOD)) >= 6
+
+
+def test_a_small_network_is_enough():
+    world = plant_diffusion(Plan(users=80, posts=4, unit="word"), seed=14)
+    found = interest_of(world.users, follow(world.epochs, [world.seed_word]))
+    assert correlation(found, world.interest) > 0.9
