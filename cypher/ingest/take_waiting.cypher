@@ -1,0 +1,9 @@
+UNWIND $elements AS element
+MATCH (waiting:CotideWaiting)-[:COTIDE_SENT_BY]->(source) WHERE elementId(waiting) = element
+MATCH (target:User)-[:POSTED]->(:Post {id: waiting.parent})
+WITH waiting, [
+  elementId(source), elementId(target), waiting.kind, waiting.weight, waiting.post, waiting.row,
+  waiting.at.epochSeconds * 1000000 + waiting.at.microsecond
+] AS link
+DETACH DELETE waiting
+RETURN collect(link) AS links

@@ -1,0 +1,1 @@
+RETURN COUNT { (:User) } AS users, COUNT { (:Post) } AS posts, COUNT { ()-[:INTERACTED]->() } AS interactions

@@ -1,0 +1,1 @@
+RETURN EXISTS { (:User) } OR EXISTS { (:Post) } AS present

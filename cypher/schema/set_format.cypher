@@ -1,0 +1,2 @@
+MERGE (store:CotideStore {name: 'cotide'})
+SET store.format = $format

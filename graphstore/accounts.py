@@ -1,0 +1,87 @@
+"""Which user an account in a file is: by the platform's id first, then by handle in any letter case."""
+
+from dataclasses import dataclass, field
+
+from graphstore.database import Database
+from graphstore.records import Account
+
+
+@dataclass(eq=False, slots=True)
+class User:
+    id: str
+    name: str
+    element: str | None = None  # None until the node exists
+    own: bool = True  # cotide changes only the users that it created
+    account: str | None = None
+    handles: list[str] = field(default_factory=list)  # every handle seen with the account
+    named_at: int | None = None  # when the user last wrote under `name`; None if only ever named by others
+
+
+class Accounts:
+    """All users, in memory. `unsaved` holds those that are new or have changed."""
+
+    def __init__(self, database: Database) -> None:
+        users = {
+            element: User(id, name, element, own=False) for element, id, name in database.value("users/all")
+        }
+        for element, account, handles, named_at in database.value("users/accounts"):
+            if user := users.get(element):
+                user.own, user.account, user.handles, user.named_at = True, account, handles, named_at
+        ordered = sorted(users.values(), key=lambda user: user.id)
+        self._by_id = {user.id: user for user in ordered}
+        self._by_account = {user.account: user for user in ordered if user.account}
+        self._by_handle = {user.id.casefold(): user for user in ordered}
+        for user in ordered:
+            for handle in (user.name.casefold(), *user.handles):
+                self._by_handle.setdefault(handle, user)
+        self.unsaved: dict[User, None] = {}
+
+    def named(self, account: Account) -> User:
+        """The user that a link points to."""
+        handle = account.handle.casefold() if account.handle else None
+        if account.id is None:
+            assert handle is not None
+            return self._by_handle.get(handle) or self._add(handle, account.handle)
+        user = self._by_account.get(account.id) or self._claim(account.id, account.handle)
+        if account.handle and handle and handle not in user.handles:
+            if user.name == account.id:
+                user.name = account.handle
+            user.handles.append(handle)
+            self._by_handle.setdefault(handle, user)
+            self._changed(user)
+        return user
+
+    def author(self, account: Account, at: int) -> User:
+        """The user who wrote at this time. Their own spelling, and their newest handle, is their name."""
+        user = self.named(account)
+        renames = account.id is not None and user.named_at is not None and at > user.named_at
+        if account.handle and user.own and (user.named_at is None or renames):
+            edited_by_hand = user.name.casefold() not in (user.id.casefold(), *user.handles)
+            if not edited_by_hand:
+                user.name = account.handle
+            user.named_at = at
+            self._changed(user)
+        return user
+
+    def _claim(self, account: str, handle: str | None) -> User:
+        """A user known by handle alone is this account, unless another account has that handle."""
+        known = (self._by_id.get(account), self._by_handle.get(handle.casefold()) if handle else None)
+        user = next((user for user in known if user and user.account is None), None) or self._add(
+            account, handle
+        )
+        user.account = account
+        self._by_account[account] = user
+        self._changed(user)
+        return user
+
+    def _add(self, id: str, name: str | None) -> User:
+        while id in self._by_id:
+            id += "~"
+        user = self._by_id[id] = User(id, name or id)
+        self._by_handle.setdefault(id.casefold(), user)
+        self._changed(user)
+        return user
+
+    def _changed(self, user: User) -> None:
+        if user.own:
+            self.unsaved[user] = None

@@ -1,0 +1,127 @@
+"""A connection to Neo4j that runs named queries in managed transactions."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+import cypher
+from analytics.errors import CotideError
+from graphstore.address import Address
+
+BATCH = 20_000  # rows in one transaction; larger ones can exhaust a small server's heap
+OLDEST_SERVER = (5, 26)
+
+Result = TypeVar("Result")
+Item = TypeVar("Item")
+Row = dict[str, Any]
+
+
+def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, query: str, /, **parameters: Any) -> list[Row]:
+        return [dict(record) for record in self._transaction.run(cypher.load(query), parameters)]
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        """The answer of a query that returns one value."""
+        [row] = self.run(query, **parameters)
+        [value] = row.values()
+        return value
+
+    def create(self, query: str, edges: int, /, **parameters: Any) -> None:
+        """Run a query that must create this many edges between nodes found earlier."""
+        counters = self._transaction.run(cypher.load(query), parameters).consume().counters
+        if counters.relationships_created != edges:
+            raise CotideError("users or posts were deleted while cotide was writing: run the command again")
+
+
+class Database:
+    def __init__(self, driver: neo4j.Driver, name: str | None) -> None:
+        self._driver = driver
+        self._name = name
+        # Shared bookmarks let a read on any member of a cluster see the writes before it.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+
+    def session(self) -> neo4j.Session:
+        return self._driver.session(database=self._name, bookmark_manager=self._bookmarks)
+
+    def reading(self, work: Callable[[Transaction], Result]) -> Result:
+        with self.session() as session:
+            return session.execute_read(lambda transaction: work(Transaction(transaction)))
+
+    def writing(self, work: Callable[[Transaction], Result]) -> Result:
+        """The driver calls `work` again after a passing fault, so it must be repeatable."""
+        with self.session() as session:
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.reading(lambda transaction: transaction.run(query, **parameters))
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        return self.reading(lambda transaction: transaction.value(query, **parameters))
+
+    def ask(self, text: str, parameters: Row) -> tuple[list[str], list[list[Any]]]:
+        """Column names and rows of any Cypher that only reads."""
+
+        def work(transaction: neo4j.ManagedTransaction) -> tuple[list[str], list[list[Any]]]:
+            # Read mode alone lets administration commands through.
+            if transaction.run(f"EXPLAIN {text}", parameters).consume().query_type != "r":
+                raise CotideError("cotide query only reads: make changes in Neo4j Browser or cypher-shell")
+            result = transaction.run(text, parameters)
+            return list(result.keys()), [record.values() for record in result]
+
+        with self.session() as session:
+            return session.execute_read(work)
+
+
+@contextmanager
+def connect(address: Address) -> Iterator[Database]:
+    """Faults of the server or the connection, here or in the caller's block, become one clear line."""
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+    try:
+        with _driver(address) as driver:
+            _check_version(driver.get_server_info(database=address.database).agent, address)
+            yield Database(driver, address.database)
+    except (exceptions.Neo4jError, exceptions.DriverError) as error:
+        raise CotideError(_explain(error, address)) from None
+
+
+def _driver(address: Address) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password),
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+            connection_timeout=15,
+        )
+    except (exceptions.ConfigurationError, ValueError):
+        raise CotideError(
+            "NEO4J_URI must look like neo4j://host:7687, with the login in NEO4J_USERNAME and NEO4J_PASSWORD"
+        ) from None
+
+
+def _check_version(agent: str, address: Address) -> None:
+    numbers = agent.partition("/")[2].partition("-")[0].split(".")[:2]
+    if all(map(str.isdigit, numbers)) and tuple(map(int, numbers)) < OLDEST_SERVER:
+        raise CotideError(f"{address.shown} runs {agent}; cotide needs Neo4j 5.26 or later")
+
+
+def _explain(error: Exception, address: Address) -> str:
+    if isinstance(error, exceptions.AuthError):
+        return f"Neo4j at {address.shown} refused the user name or password: check NEO4J_USERNAME and NEO4J_PASSWORD"
+    if isinstance(
+        error, exceptions.ServiceUnavailable | exceptions.SessionExpired | exceptions.DatabaseUnavailable
+    ):
+        return f"cannot reach Neo4j at {address.shown}: once it is running, run the command again"
+    message = error.message if isinstance(error, exceptions.Neo4jError) else str(error)
+    return f"Neo4j: {(message or type(error).__name__).splitlines()[0]}"

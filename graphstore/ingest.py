@@ -1,0 +1,209 @@
+"""Records into the graph, a batch to a transaction. What is already there is left as it is."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from graphstore.accounts import Accounts, User
+from graphstore.database import BATCH, Transaction, batches
+from graphstore.lock import Writer
+from graphstore.records import Record
+
+DATA_LOCK = "the posts"
+BATCH_CHARACTERS = 16_000_000
+SAME_TIME = 60_000_000  # some exports round times to the minute
+
+
+class Entry(NamedTuple):
+    """A record with its accounts resolved: each link's target is a user, or None if it names a post."""
+
+    record: Record
+    author: User
+    targets: list[User | None]
+
+
+class Interaction(NamedTuple):
+    source: str
+    target: str
+    kind: str
+    weight: float
+    post: str | None
+    row: str | None  # identifies an interaction that has no post
+    at: int
+
+
+def ingest(writer: Writer, records: Iterable[Record]) -> Counter[str]:
+    """Counts of new "users", "posts" and "interactions", and of "known", "differing" and "clashing" posts."""
+    accounts = Accounts(writer.database)
+    counts: Counter[str] = Counter()
+    # The next batch is read while the server stores this one.
+    with ThreadPoolExecutor(1) as pool:
+        storing: Future[Counter[str]] = pool.submit(Counter)
+        try:
+            for batch in _batched(records):
+                counts += storing.result()
+                storing = pool.submit(_store, writer, accounts, batch)
+        finally:
+            counts += storing.result()
+    counts["interactions"] += _resolve_waiting(writer)
+    return counts
+
+
+def _batched(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    rows = characters = 0
+    for record in records:
+        batch.append(record)
+        rows += 1 + len(record.links)
+        characters += len(record.text or "")
+        if rows >= BATCH or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, rows, characters = [], 0, 0
+    if batch:
+        yield batch
+
+
+def _store(writer: Writer, accounts: Accounts, records: list[Record]) -> Counter[str]:
+    entries = [
+        Entry(
+            record,
+            accounts.author(record.author, record.at),
+            [accounts.named(link.target) if link.target else None for link in record.links],
+        )
+        for record in records
+    ]
+    unsaved = list(accounts.unsaved)
+    new = [user for user in unsaved if user.element is None]
+
+    def work(transaction: Transaction) -> Counter[str]:
+        counts = Counter(users=len(new))
+        _save_users(transaction, new, unsaved)
+        posts, known = _save_posts(
+            transaction, [entry for entry in entries if entry.record.text is not None], counts
+        )
+        rows = [entry for entry in entries if entry.record.text is None]
+        links, waiting = _links_of([*posts, *rows])
+        counts["interactions"] = _save_links(transaction, links, known)
+        if waiting:
+            transaction.run("ingest/create_waiting", links=waiting)
+        return counts
+
+    counts = writer.writing(work)
+    accounts.unsaved.clear()
+    return counts
+
+
+def _time(at: int | None) -> tuple[int | None, int | None]:
+    """Seconds and nanoseconds: numbers travel far faster than datetimes."""
+    return (None, None) if at is None else (at // 1_000_000, at % 1_000_000 * 1000)
+
+
+def _save_users(transaction: Transaction, new: list[User], unsaved: list[User]) -> None:
+    if new:
+        elements = transaction.value("ingest/create_users", users=[(user.id, user.name) for user in new])
+        for user, element in zip(new, elements, strict=True):
+            user.element = element
+    changed = [
+        (user.element, user.name, user.account, user.handles or None, *_time(user.named_at))
+        for user in unsaved
+        if user.account or user.named_at is not None
+    ]
+    if changed:
+        transaction.run("ingest/update_users", users=changed)
+
+
+def _save_posts(
+    transaction: Transaction, entries: list[Entry], counts: Counter[str]
+) -> tuple[list[Entry], set[str]]:
+    """The entries under the ids that they are stored by, and the ids that were stored before."""
+    if not entries:
+        return [], set()
+    found = transaction.value("ingest/stored_posts", ids=[entry.record.id for entry in entries])
+    stored = {id: rest for id, *rest in found}
+    known = set(stored)
+    by_author = defaultdict(list)
+    saved, clashing = [], []
+    for entry in entries:
+        record, author = entry.record, entry.author.element
+        if record.id not in stored:
+            stored[record.id] = [author, record.at, record.text]
+            by_author[author].append((record.id, record.text, *_time(record.at)))
+            counts["posts"] += 1
+        else:
+            first_author, at, text = stored[record.id]
+            agreeing = (author == first_author) + (text == record.text)
+            agreeing += at is not None and abs(at - record.at) <= SAME_TIME
+            if agreeing < 2:
+                clashing.append(entry._replace(record=record._replace(id=_distinct_id(entry))))
+                continue
+            counts["known"] += 1
+            counts["differing"] += agreeing < 3
+            if author != first_author:
+                continue
+        saved.append(entry)
+    created = sum(map(len, by_author.values()))
+    transaction.create("ingest/create_posts", created, authors=list(by_author.items()))
+    counts["clashing"] += len(clashing)
+    renamed, known_renamed = _save_posts(transaction, clashing, counts)
+    return saved + renamed, known | known_renamed
+
+
+def _distinct_id(entry: Entry) -> str:
+    """Two files that each number their rows from 1 hold different posts, and both are kept."""
+    record = entry.record
+    return f"{record.id}~{_digest(entry.author.id, record.at, record.text)[:12]}"
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
+
+
+def _links_of(entries: list[Entry]) -> tuple[list[Interaction], list[tuple[object, ...]]]:
+    """Links to users, and links that name only a post."""
+    links, waiting = [], []
+    for record, author, targets in entries:
+        post, row = (None, record.id) if record.text is None else (record.id, None)
+        for link, target in zip(record.links, targets, strict=True):
+            if target is None:
+                key = _digest(record.id, link.kind, link.parent)
+                waiting.append(
+                    (key, link.parent, author.element, link.kind, link.weight, post, row, *_time(record.at))
+                )
+            elif target is not author or post is None:
+                assert author.element is not None and target.element is not None
+                links.append(
+                    Interaction(author.element, target.element, link.kind, link.weight, post, row, record.at)
+                )
+    return links, waiting
+
+
+def _save_links(transaction: Transaction, links: Sequence[Interaction], known_posts: set[str]) -> int:
+    """Only posts stored before can have links already, so the others need no look-up."""
+    rows = list({link.row for link in links if link.row})
+    seen = set()
+    if known_posts or rows:
+        seen = set(map(tuple, transaction.value("ingest/stored_links", posts=list(known_posts), rows=rows)))
+    by_source = defaultdict(list)
+    for source, target, kind, weight, post, row, at in links:
+        if (key := (post or row, kind, target)) not in seen:
+            seen.add(key)
+            by_source[source].append((target, kind, weight, post, row, *_time(at)))
+    created = sum(map(len, by_source.values()))
+    if created:
+        transaction.create("ingest/create_links", created, sources=list(by_source.items()))
+    return created
+
+
+def _resolve_waiting(writer: Writer) -> int:
+    """Link each waiting reply whose parent has arrived to that parent's author."""
+
+    def work(transaction: Transaction, elements: Sequence[str]) -> int:
+        found = map(Interaction._make, transaction.value("ingest/take_waiting", elements=elements))
+        links = [link for link in found if link.source != link.target]
+        return _save_links(transaction, links, {link.post for link in links if link.post})
+
+    ready = writer.database.value("ingest/resolvable")
+    return sum(writer.writing(partial(work, elements=elements)) for elements in batches(ready))

@@ -1,0 +1,1 @@
+"""The Neo4j server that a workspace runs for itself."""

@@ -1,0 +1,57 @@
+"""The local server's configuration: private, quiet, and sized from the machine."""
+
+import socket
+from typing import NamedTuple
+
+LOOPBACK = "127.0.0.1"
+
+JVM_OPTIONS = [
+    # A share of the memory that Java sees, which respects a container's limit. Neo4j then gives its
+    # page cache up to half of the rest, as the store grows.
+    "-XX:MaxRAMPercentage=20",
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Dfile.encoding=UTF-8",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+]
+
+
+class Ports(NamedTuple):
+    bolt: int = 7687
+    http: int = 7474
+
+
+def free_ports(preferred: Ports) -> Ports:
+    with socket.socket() as bolt, socket.socket() as http:
+        return Ports(_bind(bolt, preferred.bolt), _bind(http, preferred.http))
+
+
+def _bind(listener: socket.socket, port: int) -> int:
+    # Java does the same, so a port that a stopped server has only just left counts as free.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((LOOPBACK, port))
+    except OSError:
+        listener.bind((LOOPBACK, 0))
+    return int(listener.getsockname()[1])
+
+
+def configuration(ports: Ports) -> str:
+    settings = {
+        "server.default_listen_address": LOOPBACK,
+        "server.default_advertised_address": LOOPBACK,
+        "server.bolt.listen_address": f":{ports.bolt}",
+        "server.bolt.advertised_address": f":{ports.bolt}",
+        "server.http.listen_address": f":{ports.http}",
+        "server.http.advertised_address": f":{ports.http}",
+        "server.directories.import": "import",
+        "dbms.security.auth_enabled": "true",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "server.bolt.telemetry.enabled": "false",
+        # Old transaction logs would double the workspace's size and keep removed users' posts.
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "db.tx_log.preallocate": "false",
+    }
+    lines = (f"{key}={value}\n" for key, value in settings.items())
+    return "# cotide writes this file at each start.\n" + "".join(lines)

@@ -1,0 +1,68 @@
+"""One writer at a time for the data, and for each run or event, across processes and machines."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from neo4j import exceptions
+
+from analytics.errors import CotideError
+from graphstore.database import Database, Result, Row, Transaction
+from graphstore.schema import ensure_schema
+
+PATIENCE_SECONDS = 3
+
+
+class Writer:
+    """The holder of a lock. Each of its transactions first checks that the turn is still its own."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self.database = database
+        self.name = name
+        self._turn = f"{name} turn"
+        self._token = secrets.token_hex(8)
+        # This waits for the last transaction of a killed writer, which the server may still be committing.
+        database.writing(
+            lambda transaction: transaction.run("lock/set_token", name=self._turn, token=self._token)
+        )
+
+    def writing(self, work: Callable[[Transaction], Result]) -> Result:
+        def guarded(transaction: Transaction) -> Result:
+            if transaction.value("lock/take", name=self._turn) != self._token:
+                raise _busy(self.name)
+            return work(transaction)
+
+        return self.database.writing(guarded)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.writing(lambda transaction: transaction.run(query, **parameters))
+
+
+@contextmanager
+def sole_writer(database: Database, name: str) -> Iterator[Writer]:
+    """The lock is an open transaction, so the server frees it when its holder dies."""
+    ensure_schema(database)
+    database.writing(lambda transaction: transaction.run("lock/create", name=name))
+    session = database.session()
+    try:
+        try:
+            with session.begin_transaction(timeout=PATIENCE_SECONDS) as probe:
+                Transaction(probe).run("lock/take", name=name)
+                probe.rollback()
+        except exceptions.Neo4jError as error:
+            if any(
+                sign in (error.code or "") for sign in ("TimedOut", "LockClientStopped", "LockAcquisition")
+            ):
+                raise _busy(name) from None
+            raise
+        Transaction(session.begin_transaction(timeout=0)).run("lock/take", name=name)
+        yield Writer(database, name)
+    finally:
+        # The work is committed by now, whether or not this idle connection has survived.
+        with suppress(exceptions.Neo4jError, exceptions.DriverError):
+            session.close()
+
+
+def _busy(name: str) -> CotideError:
+    return CotideError(f"another cotide is already writing to {name}: wait for it to finish")

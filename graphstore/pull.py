@@ -1,0 +1,62 @@
+"""The graph's posts and interactions, one epoch at a time."""
+
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta, timezone
+from itertools import pairwise
+
+from analytics.epoch import Epoch
+from analytics.periods import Calendar
+from analytics.timeline import Occupied
+from graphstore.database import Database, Row
+
+ROWS_AT_ONCE = 200_000
+# Neo4j orders equal instants by their offset, so only a bound in the lowest offset precedes them all.
+LOWEST_OFFSET = timezone(timedelta(hours=-18))
+EARLIEST = datetime(2, 1, 1, tzinfo=UTC)
+LATEST = datetime(9997, 1, 1, tzinfo=UTC)
+
+
+def _between(start: datetime, end: datetime) -> Row:
+    return {"start": start.astimezone(LOWEST_OFFSET), "end": end.astimezone(LOWEST_OFFSET)}
+
+
+def count_between(database: Database, start: datetime, end: datetime) -> int:
+    """Posts and interactions together."""
+    [row] = database.read("pull/count", **_between(start, end))
+    return int(row["posts"] + row["links"])
+
+
+def occupied_periods(
+    database: Database, calendar: Calendar, start: datetime, end: datetime, most: int
+) -> list[Occupied]:
+    """Up to `most` periods that hold data, found by hopping along the time indexes."""
+    found: list[Occupied] = []
+    while len(found) < most:
+        seconds = database.value("pull/next_time", **_between(start, end))
+        if seconds is None:
+            break
+        first = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+        [period] = calendar.periods(first, first)
+        found.append(Occupied(first, count_between(database, start, min(period.end, end))))
+        start = period.end
+    return found
+
+
+def pull_epoch(database: Database, start: datetime, end: datetime) -> Epoch:
+    columns: dict[str, list] = defaultdict(list)
+    for span in _spans(database, start, end):
+        for query in ("pull/posts", "pull/links"):
+            [row] = database.read(query, **_between(*span))
+            for name, values in row.items():
+                columns[name] += values
+    return Epoch.from_columns(**columns)
+
+
+def _spans(database: Database, start: datetime, end: datetime) -> list[tuple[datetime, datetime]]:
+    """Pieces of the time range, each small enough for the server to gather in memory."""
+    count = count_between(database, start, end)
+    if count <= ROWS_AT_ONCE or end - start <= timedelta(seconds=1):
+        return [(start, end)] if count else []
+    pieces = 2 * count // ROWS_AT_ONCE
+    cuts = [start + (end - start) * piece / pieces for piece in range(pieces)] + [end]
+    return [span for left, right in pairwise(cuts) for span in _spans(database, left, right)]

@@ -1,0 +1,39 @@
+"""Indexes, and the version of the stored format."""
+
+import cypher
+from analytics.errors import CotideError
+from graphstore.database import Database
+
+FORMAT = 1
+
+
+def stored_format(database: Database) -> int | None:
+    """None for a database that cotide has never written to."""
+    stored: int | None = database.value("schema/format")
+    if stored is not None and stored > FORMAT:
+        raise CotideError(
+            f"this database holds cotide format {stored}, and this cotide reads up to {FORMAT}: upgrade cotide"
+        )
+    return stored
+
+
+def ensure_schema(database: Database) -> None:
+    new = stored_format(database) is None
+    indexes = database.read("schema/index_names")
+    present = {index["name"] for index in indexes}
+    scripts = ["schema/indexes"]
+    claimed = any(
+        {"User", "Post"} & set(index["labels"] or ()) and "cotide" not in index["name"] for index in indexes
+    )
+    if new and not claimed and not database.value("schema/inputs_present"):
+        scripts.insert(0, "schema/unique_ids")
+    with database.session() as session:
+        for script in scripts:
+            for statement in cypher.load(script).split(";"):
+                if present.isdisjoint(statement.split()):
+                    session.execute_write(
+                        lambda transaction, text: transaction.run(text).consume(), statement
+                    )
+    database.writing(lambda transaction: transaction.run("schema/await_indexes"))
+    if new:
+        database.writing(lambda transaction: transaction.run("schema/set_format", format=FORMAT))
