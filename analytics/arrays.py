@@ -1,10 +1,12 @@
 """Array types and the few operations on them that several models share."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import rel_entr
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -34,7 +36,7 @@ def top_indexes(values: Floats, count: int) -> Ints:
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 
-def positions(wanted: Sequence[str], among: Sequence[str]) -> Ints:
+def positions(wanted: Sequence[Hashable], among: Sequence[Hashable]) -> Ints:
     """The index of each wanted name, or -1 where it is absent."""
     index = {name: place for place, name in enumerate(among)}
     return np.fromiter((index.get(name, -1) for name in wanted), np.int64, len(wanted))
@@ -46,3 +48,27 @@ def rows_at(table: NDArray[Any], places: Ints) -> NDArray[Any]:
     known = places >= 0
     rows[known] = table[places[known]]
     return rows
+
+
+def similarity(first: Floats, second: Floats) -> float:
+    """1 − the Jensen-Shannon divergence, base 2, of two sets of weights; 0 if either is empty."""
+    if not (first.any() and second.any()):
+        return 0.0
+    shares = normalised(np.array([first, second], np.float64))
+    return float(np.clip(1 - rel_entr(shares, shares.mean(axis=0)).sum() / (2 * np.log(2)), 0, 1))
+
+
+def no_ints() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+def no_matrix() -> sparse.csr_array:
+    return sparse.csr_array((0, 0), dtype=np.float32)
+
+
+def placed(matrix: sparse.sparray, rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    """The matrix's entries moved to new rows and columns; -1 drops them."""
+    cells = matrix.tocoo()
+    row, column = rows.astype(np.int32)[cells.row], columns.astype(np.int32)[cells.col]
+    kept = (row >= 0) & (column >= 0)
+    return sparse.csr_array((cells.data[kept].astype(np.float32), (row[kept], column[kept])), shape)

@@ -33,6 +33,7 @@ class Epoch:
     texts: list[str]
     author: Ints  # ascending, so that a user's posts stand together
     links: Links
+    given_tokens: Tokens | None = None  # in place of the texts' own, as when some are held out
 
     @classmethod
     def from_columns(
@@ -59,7 +60,7 @@ class Epoch:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return tokenise(self.texts)
+        return self.given_tokens or tokenise(self.texts)
 
     @cached_property
     def active(self) -> Flags:

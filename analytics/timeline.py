@@ -17,7 +17,7 @@ class Occupied(NamedTuple):
     records: int
 
 
-def without_strays(occupied: list[Occupied]) -> list[Occupied]:
+def without_strays(occupied: list[Occupied], early: bool = True, late: bool = True) -> list[Occupied]:
     """Drop a few records at either end that lie years from the rest, and further than the rest is long."""
     total = sum(period.records for period in occupied)
     groups: list[list[Occupied]] = []
@@ -30,8 +30,8 @@ def without_strays(occupied: list[Occupied]) -> list[Occupied]:
     large = [place for place, group in enumerate(groups) if sum(period.records for period in group) > few]
     if not large:
         return occupied
-    first, last = large[0], large[-1]
-    span = groups[last][-1].first - groups[first][0].first
+    first, last = large[0] if early else 0, large[-1] if late else len(groups) - 1
+    span = groups[large[-1]][-1].first - groups[large[0]][0].first
     while first > 0 and groups[first][0].first - groups[first - 1][-1].first <= span:
         first -= 1
     while last + 1 < len(groups) and groups[last + 1][0].first - groups[last][-1].first <= span:

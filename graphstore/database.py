@@ -89,7 +89,7 @@ def connect(address: Address) -> Iterator[Database]:
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)
     try:
         with _driver(address) as driver:
-            _check_version(driver.get_server_info(database=address.database).agent, address)
+            _check_version(driver.get_server_info().agent, address)
             yield Database(driver, address.database)
     except (exceptions.Neo4jError, exceptions.DriverError) as error:
         raise CotideError(_explain(error, address)) from None

@@ -35,9 +35,8 @@ class Interaction(NamedTuple):
     at: int
 
 
-def ingest(writer: Writer, records: Iterable[Record]) -> Counter[str]:
+def ingest(writer: Writer, accounts: Accounts, records: Iterable[Record]) -> Counter[str]:
     """Counts of new "users", "posts" and "interactions", and of "known", "differing" and "clashing" posts."""
-    accounts = Accounts(writer.database)
     counts: Counter[str] = Counter()
     # The next batch is read while the server stores this one.
     with ThreadPoolExecutor(1) as pool:

@@ -26,19 +26,25 @@ def count_between(database: Database, start: datetime, end: datetime) -> int:
     return int(row["posts"] + row["links"])
 
 
-def occupied_periods(
-    database: Database, calendar: Calendar, start: datetime, end: datetime, most: int
-) -> list[Occupied]:
-    """Up to `most` periods that hold data, found by hopping along the time indexes."""
+def first_time(database: Database, start: datetime, end: datetime) -> datetime | None:
+    return _moment(database.value("pull/next_time", **_between(start, end)))
+
+
+def last_time(database: Database, start: datetime, end: datetime) -> datetime | None:
+    return _moment(database.value("pull/last_time", **_between(start, end)))
+
+
+def _moment(seconds: int | None) -> datetime | None:
+    return None if seconds is None else datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+
+def occupied_quarters(database: Database, start: datetime, end: datetime) -> list[Occupied]:
+    """The quarters that hold data, found by hopping along the time indexes."""
     found: list[Occupied] = []
-    while len(found) < most:
-        seconds = database.value("pull/next_time", **_between(start, end))
-        if seconds is None:
-            break
-        first = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
-        [period] = calendar.periods(first, first)
-        found.append(Occupied(first, count_between(database, start, min(period.end, end))))
-        start = period.end
+    while first := first_time(database, start, end):
+        [quarter] = Calendar("quarter").periods(first, first)
+        found.append(Occupied(first, count_between(database, start, min(quarter.end, end))))
+        start = quarter.end
     return found
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from analytics.arrays import Flags, Floats, Ints, top_indexes
+from analytics.copies import best_distinct
 from analytics.epoch import Epoch
-from analytics.events.copies import best_distinct
 from analytics.events.sampling import Sample, sample_epochs
 from analytics.events.surprise import surprise
 

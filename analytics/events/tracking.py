@@ -6,11 +6,10 @@ from itertools import compress
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import jensenshannon
 
-from analytics.arrays import Flags, Floats, Ints, positions, rows_at, top_indexes
+from analytics.arrays import Flags, Floats, Ints, no_ints, positions, rows_at, similarity, top_indexes
+from analytics.copies import best_distinct, original_posts
 from analytics.epoch import Epoch
-from analytics.events.copies import best_distinct, original_posts
 from analytics.events.interest import Belief, update_interest
 from analytics.events.seeds import SeedFinder, clean_seeds
 from analytics.events.specificity import seed_focus, specific_seeds
@@ -34,10 +33,6 @@ def _no_floats() -> Floats:
     return np.zeros(0)
 
 
-def _no_ints() -> Ints:
-    return np.zeros(0, np.int32)
-
-
 @dataclass(frozen=True)
 class EventMemory:
     """All that one epoch hands to the next. Every array has one dimension."""
@@ -47,8 +42,8 @@ class EventMemory:
     certainty: Floats = field(default_factory=_no_floats)
     has_been_active: Flags = field(default_factory=lambda: np.zeros(0, bool))
     # Each tie once, as indexes into `users`.
-    tie_source: Ints = field(default_factory=_no_ints)
-    tie_target: Ints = field(default_factory=_no_ints)
+    tie_source: Ints = field(default_factory=no_ints)
+    tie_target: Ints = field(default_factory=no_ints)
     tie_strength: Floats = field(default_factory=_no_floats)
     # The fields of `Wording`, over `words`.
     words: list[str] = field(default_factory=list)
@@ -112,7 +107,7 @@ def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tupl
             (epoch.post_ids[post], float(scores[post]))
             for post in best_distinct(counts, scores, TELLING_POSTS)
         ],
-        similarity=_similarity(weights, last.weights),
+        similarity=similarity(weights, last.weights),
     )
     remembered = top_indexes(wording.seen + wording.size * weights, WORDS_REMEMBERED)
     return fit, EventMemory(
@@ -196,9 +191,3 @@ def _evidence(author: Ints, on_event: Floats, lengths: Floats, users: int) -> tu
     binomial = np.sum(lengths * share * (1 - share) * (1 - lengths / total))
     effect = max((observed + 1) / (binomial + 1), 1.0)
     return on / effect, np.maximum(words - on, 0) / effect
-
-
-def _similarity(weights: Floats, last: Floats) -> float:
-    # Rounding can leave the divergence of equal wordings just below zero, and its root undefined.
-    with np.errstate(invalid="ignore"):
-        return float(np.clip(1 - np.nan_to_num(jensenshannon(weights, last, base=2)) ** 2, 0, 1))

@@ -1,2 +1,3 @@
-MATCH (post:Post) WHERE post.id IN $ids OR post.id IN [id IN $ids | toIntegerOrNull(id)]
+UNWIND $ids AS id
+MATCH (post:Post) WHERE post.id IN [id, toIntegerOrNull(id)]
 RETURN collect([toString(post.id), elementId(post)]) AS posts

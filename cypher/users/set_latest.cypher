@@ -1,3 +1,3 @@
-UNWIND range(0, size($users) - 1) AS i
-MATCH (user:User) WHERE elementId(user) = $users[i]
-SET user[$property] = $values[i], user[$copy] = $values[i]
+UNWIND $rows AS row
+MATCH (user:User) WHERE elementId(user) = row[0]
+SET user[$property] = row[1], user[$copy] = row[1]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from analytics.events.copies import original_posts
+from analytics.copies import original_posts
 from analytics.events.wording import LEVELS, _attribute
 from analytics.text import tokenise
 from tests.events import naive

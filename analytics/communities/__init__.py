@@ -1,0 +1,1 @@
+"""Communities from links and words together, and their history."""

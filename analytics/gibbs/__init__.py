@@ -1,0 +1,1 @@
+"""The collapsed Gibbs sampler for words and links."""

@@ -1,0 +1,1 @@
+"""Topics, the interests of users, and the history of both."""

@@ -1,0 +1,118 @@
+"""One epoch's run of the sampler, from priors to estimates averaged over the late sweeps."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+
+from analytics.arrays import Floats, Ints, normalised
+from analytics.gibbs.chain import Chain, Priors, counted
+from analytics.settings import Settings
+from analytics.topics.interests import Interests
+from analytics.topics.memory import DECAY, NEW, Situation
+from analytics.topics.renewal import scout
+
+SCOUTING_SHARE = 0.3
+AVERAGED_SHARE = 0.3
+UPDATE_EVERY = 10
+CARRIED_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Mean counts. Tables over topics have the background as a last column, if the model has one."""
+
+    ids: list[int]
+    priors: Priors
+    words: Floats  # words by topics
+    documents: Floats  # documents by topics
+    document_prior: Floats  # users by topics
+    users: Floats  # users by topics, never with the background
+    user_prior: Floats
+    routes: Floats  # communities by topics, of the links that their topic routed
+    targets: Floats  # users by communities
+    senders: Floats  # users by communities
+    switching_users: Ints
+    fresh_start: Floats  # the posterior of s = 0, for each of the switching users
+    trace: list[float]  # mean log likelihood of a word or link, through the sweeps
+
+
+def sample(
+    situation: Situation,
+    settings: Settings,
+    random: np.random.Generator,
+    pool: Executor | None,
+    advance: Callable[[float], None],
+) -> Estimates:
+    chain, interests, ids, sweeps = _start(situation, settings, random, pool)
+    advance(settings.sweeps - sweeps)
+    documents, corpus = situation.documents, chain.corpus
+    sums: dict[str, Floats] = {}
+    trace, samples = [], 0
+    for remaining in reversed(range(sweeps)):
+        chain.sweep()
+        advance(1)
+        if remaining % UPDATE_EVERY:
+            continue
+        interests.update(chain)
+        chain.set_document_prior(interests.document_prior())
+        words, targets = chain.word_counts(), chain.target_counts()
+        trace.append(_log_likelihood(chain.priors, words, targets))
+        if remaining <= AVERAGED_SHARE * sweeps:
+            samples += 1
+            by_document = counted(documents.token_document, chain.topic, (len(corpus.owner), chain.topics))
+            drawn = {
+                "words": words,
+                "documents": by_document,
+                "document_prior": interests.document_prior(),
+                "users": interests.counts,
+                "user_prior": interests.alpha,
+                "routes": chain.route_counts()[0],
+                "targets": targets,
+                "senders": counted(corpus.sources, chain.link_route % chain.communities, targets.shape),
+                "fresh_start": 1 - interests.switch.chance,
+            }
+            sums = {name: sums.get(name, 0) + values for name, values in drawn.items()}
+    means = {name: values / samples for name, values in sums.items()}
+    return Estimates(ids, chain.priors, switching_users=interests.switch.users, trace=trace, **means)
+
+
+def _start(
+    situation: Situation, settings: Settings, random: np.random.Generator, pool: Executor | None
+) -> tuple[Chain, Interests, list[int], int]:
+    """The chain, the interests, the topics' ids, and how many sweeps are left."""
+    memory, corpus = situation.memory, situation.documents.corpus
+    scouted, sweeps = None, settings.sweeps
+    if not situation.variant.renews_topics:
+        ids = list(range(settings.topics))
+    elif len(corpus.words):
+        scouting = int(SCOUTING_SHARE * sweeps)
+        scouted = scout(situation, settings.topics, scouting, random, pool)
+        ids, sweeps = scouted.ids, sweeps - scouting
+    else:
+        ids = [NEW]  # links need some topic, though none is reported
+
+    carried = DECAY * memory.words.read(situation.documents.tokens.words, ids)
+    if scouted:
+        sizes = np.bincount(scouted.topic[scouted.topic >= 0], minlength=len(ids) + 1)[:-1]
+        # A topic's past weighs the same against its present in a quiet epoch as in a busy one.
+        carried = CARRIED_WEIGHT * sizes * normalised(carried, axis=0)
+    interests = Interests(situation, ids, random)
+    chain = Chain(corpus, situation.priors(ids, interests.document_prior(), carried), random, pool)
+    if scouted:
+        chain.topic[:] = np.where(scouted.topic >= 0, scouted.topic, len(ids))
+        chain.set_priors(chain.priors)
+        interests.update(chain)
+        chain.set_document_prior(interests.document_prior())
+    return chain, interests, ids, sweeps
+
+
+def _log_likelihood(priors: Priors, words: Floats, targets: Floats) -> float:
+    """Of each word given its topic and each target given its community."""
+    total = 0.0
+    for counts, prior in ((words, priors.word), (targets, priors.target)):
+        used = np.nonzero(counts)
+        totals = counts.sum(axis=0, dtype=np.float64) + prior.sum(axis=0, dtype=np.float64)
+        total += float(counts[used] @ np.log((counts[used] + prior[used]) / totals[used[1]]))
+    return total / max(float(words.sum(dtype=np.float64) + targets.sum(dtype=np.float64)), 1)

@@ -1,0 +1,56 @@
+"""cotide fit"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from analytics.settings import MAX_COMMUNITIES, MAX_TOPICS, Settings
+from cli.commands.options import checked_name, format_option, sampler_options, time_options, workspace_option
+from cli.output import print_records
+from cli.terminal import TerminalProgress
+
+
+@click.command()
+@time_options
+@click.option(
+    "--topics",
+    type=click.IntRange(1, MAX_TOPICS),
+    metavar="K",
+    help=f"Most topics alive at once.  [default: {Settings.topics}]",
+)
+@click.option(
+    "--communities",
+    type=click.IntRange(1, MAX_COMMUNITIES),
+    metavar="C",
+    help=f"Most communities alive at once.  [default: {Settings.communities}]",
+)
+@sampler_options
+@click.option(
+    "--run",
+    metavar="NAME",
+    default="default",
+    show_default=True,
+    callback=checked_name,
+    help="Name of these results.",
+)
+@click.option(
+    "--replace", is_flag=True, help="Fit the run anew; the old results stay until the new are whole."
+)
+@format_option
+@workspace_option
+def fit(run: str, replace: bool, threads: int, format: str, workspace: Path, **given: Any) -> None:
+    """Find communities and topics in each epoch, and their history.
+
+    Run again, it keeps the run's settings and fits only the epochs that are new or changed, and those after them.
+
+    \b
+      cotide fit --epoch week --communities 4
+      cotide fit --run published --model paper
+    """
+    from cli.context import open_database
+    from cli.jobs import fit as job
+
+    progress = TerminalProgress()
+    with open_database(workspace, progress) as database:
+        print_records(job.fit(database, run, given, replace, threads, progress), format)

@@ -1,0 +1,82 @@
+"""cotide status, cotide runs and cotide remove"""
+
+from pathlib import Path
+
+import click
+
+from cli.commands.options import format_option, workspace_option
+from cli.output import print_records
+from cli.terminal import TerminalProgress, printable
+
+
+@click.command()
+@format_option
+@workspace_option
+def status(format: str, workspace: Path) -> None:
+    """Show what the graph holds: data, runs and events."""
+    from cli.context import open_database
+    from cli.jobs.housekeeping import contents
+    from graphstore.address import address_from_environment
+    from graphstore.local.server import LocalServer
+
+    progress = TerminalProgress()
+    if not address_from_environment() and not LocalServer(workspace, progress).exists():
+        progress.notice(
+            f"There is no workspace in {workspace} yet. Start with cotide ingest FILE, or cotide demo."
+        )
+        print_records([], format)
+        return
+    with open_database(workspace, progress) as database:
+        data, run_rows, event_rows = contents(database)
+    if format != "table":
+        print_records(
+            [
+                data
+                | {
+                    "runs": [run["name"] for run in run_rows],
+                    "events": [event["name"] for event in event_rows],
+                }
+            ],
+            format,
+        )
+        return
+    print_records([data], format)
+    for title, rows in (("Runs", run_rows), ("Events", event_rows)):
+        print(f"\n{title}" if rows else f"\n{title}: none yet")
+        print_records(rows, format)
+
+
+@click.command()
+@format_option
+@workspace_option
+def runs(format: str, workspace: Path) -> None:
+    """List the fitted runs."""
+    from cli.context import open_database
+
+    with open_database(workspace, TerminalProgress()) as database:
+        print_records(database.read("housekeeping/runs"), format)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["run", "event", "user"]))
+@click.argument("name")
+@workspace_option
+def remove(kind: str, name: str, workspace: Path) -> None:
+    """Remove a run, an event, or a user with their posts and results.
+
+    \b
+      cotide remove run published
+      cotide remove user some_handle
+    """
+    from cli.context import open_database
+    from cli.jobs import housekeeping
+
+    progress = TerminalProgress()
+    job = {
+        "run": housekeeping.remove_run,
+        "event": housekeeping.remove_event,
+        "user": housekeeping.remove_user,
+    }[kind]
+    with open_database(workspace, progress) as database:
+        job(database, name, progress)
+    print(printable(f"Removed {kind} {name}."))

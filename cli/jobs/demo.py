@@ -1,0 +1,26 @@
+"""Running everything on the demo's network."""
+
+from pathlib import Path
+
+from analytics.errors import CotideError
+from analytics.progress import Progress
+from cli.jobs.fit import fit
+from cli.jobs.ingest import load
+from cli.jobs.story import write_story
+from cli.jobs.track import track
+from graphstore.database import Database
+from graphstore.readers.options import ReadOptions
+
+STORY_FILE = "demo-posts.csv"
+RUN = "default"
+EVENT = "flood"
+
+
+def run_demo(database: Database, folder: Path, threads: int, progress: Progress) -> None:
+    story = folder / STORY_FILE
+    if not story.exists() and database.value("schema/inputs_present"):
+        raise CotideError("that workspace holds other data: give the demo a new --workspace")
+    write_story(story)
+    load(database, [story], ReadOptions(), progress)
+    fit(database, RUN, {"epoch": "week"}, False, threads, progress)
+    track(database, EVENT, {"seeds": ["flood"]}, False, progress)

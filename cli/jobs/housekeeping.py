@@ -1,0 +1,104 @@
+"""Seeing what the graph holds, and removing runs, events and users."""
+
+from contextlib import ExitStack
+
+from analytics.errors import CotideError
+from analytics.events.tracking import EventMemory
+from analytics.progress import Progress
+from cli.jobs.fit import RunMemory, show_run
+from cli.jobs.online import tell_what_was_spared
+from cli.jobs.track import show_event
+from graphstore.database import BATCH, Database, Row
+from graphstore.ingest import DATA_LOCK
+from graphstore.lock import sole_writer
+from graphstore.pull import EARLIEST, LATEST, first_time, last_time
+from graphstore.results.events import EVENT, event_owner
+from graphstore.results.runs import RUN, run_owner
+from graphstore.results.store import CHECKPOINT, ResultStore
+from graphstore.users import Users
+
+
+def contents(database: Database) -> tuple[Row, list[Row], list[Row]]:
+    """The data, the runs and the events."""
+    [data] = database.read("pull/totals")
+    data["authors"] = database.value("housekeeping/authors")
+    for name, find in (("first", first_time), ("last", last_time)):
+        moment = find(database, EARLIEST, LATEST)
+        data[name] = moment.isoformat() if moment else None
+    return data, database.read("housekeeping/runs"), database.read("housekeeping/events")
+
+
+def remove_run(database: Database, name: str, progress: Progress) -> None:
+    with sole_writer(database, run_owner(name)) as writer:
+        store = ResultStore(writer, Users(database))
+        if store.properties(RUN) is None:
+            raise CotideError(f"there is no run {name}: cotide runs lists them")
+        if database.value("results/shown_run") == name:
+            _show_another_run(store, name, progress)
+        _remove_all(store, progress)
+
+
+def _show_another_run(store: ResultStore, removed: str, progress: Progress) -> None:
+    database = store.writer.database
+    others = [run for run in database.read("housekeeping/runs") if run["name"] != removed]
+    if not others:
+        show_run(store, None, RunMemory(), progress)
+        return
+    with sole_writer(database, run_owner(others[0]["name"])) as writer:
+        other = ResultStore(writer, store.users)
+        show_run(other, others[0]["name"], other.memory(others[0]["epochs"], RunMemory()), progress)
+
+
+def remove_event(database: Database, name: str, progress: Progress) -> None:
+    with sole_writer(database, event_owner(name)) as writer:
+        store = ResultStore(writer, Users(database))
+        if store.properties(EVENT) is None:
+            raise CotideError(f"there is no event {name}: cotide status lists them")
+        show_event(store, name, EventMemory(), progress)
+        _remove_all(store, progress)
+
+
+def _remove_all(store: ResultStore, progress: Progress) -> None:
+    with progress.task(f"Removing {store.writer.name}"):
+        store.supersede(0)
+        store.publish()
+    tell_what_was_spared(store, {}, progress)
+
+
+def remove_user(database: Database, name: str, progress: Progress) -> None:
+    """The user, their posts, interactions and results, and every checkpoint that has learnt from them."""
+    with ExitStack() as locks:
+        writer = locks.enter_context(sole_writer(database, DATA_LOCK))
+        element = _only_user(database, name)
+        if types := database.value("housekeeping/foreign_edges", element=element):
+            raise CotideError(
+                f"{name} or their posts have edges that cotide did not write ({', '.join(types)}): delete those first"
+            )
+        first = database.value("housekeeping/user_first_time", element=element)
+        owners = database.value("housekeeping/owners")
+        for owner in owners:
+            store = ResultStore(locks.enter_context(sole_writer(database, owner)), Users(database))
+            # Without dated data left, any epoch may have learnt from the user.
+            store.supersede(
+                database.value("housekeeping/first_epoch_from", owner=owner, at=first) or 0, CHECKPOINT
+            )
+            store.publish()
+        writer.write("housekeeping/drop_leader", element=element)
+        while writer.write("housekeeping/delete_user_part", element=element, limit=BATCH)[0]["deleted"]:
+            pass
+        writer.write("housekeeping/delete_user", element=element)
+    if owners:
+        progress.notice(
+            f"Others' results still reflect this user. Run fit and track again for: {', '.join(owners)}."
+        )
+
+
+def _only_user(database: Database, name: str) -> str:
+    found = database.read("housekeeping/find_user", name=name.removeprefix("@"))
+    found = [user for user in found if user["id"] == name] or found
+    if len(found) != 1:
+        ids = ", ".join(user["id"] for user in found)
+        raise CotideError(
+            f"several users match {name}: give one of the ids {ids}" if found else f"there is no user {name}"
+        )
+    return str(found[0]["element"])

@@ -1,0 +1,74 @@
+"""Which epochs a job covers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from analytics.epoch import Epoch
+from analytics.errors import CotideError
+from analytics.periods import Calendar, Period, zone_named
+from analytics.progress import Progress
+from analytics.timeline import MAX_EPOCHS, suitable_unit, without_strays
+from graphstore.database import Database, Row
+from graphstore.pull import EARLIEST, LATEST, last_time, occupied_quarters, pull_epoch
+
+TIME_DEFAULTS: Row = {"epoch": None, "timezone": "UTC", "since": None, "until": None}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    unit: str
+    periods: list[Period]
+    start: datetime  # the first and the last period may reach outside what was asked for
+    end: datetime
+
+    def pull(self, database: Database, period: Period) -> Epoch:
+        return pull_epoch(database, max(period.start, self.start), min(period.end, self.end))
+
+    def epochs(self, database: Database, progress: Progress, description: str) -> Iterator[Epoch]:
+        with progress.task(description, len(self.periods)) as advance:
+            for period in self.periods:
+                yield self.pull(database, period)
+                advance(1)
+
+
+def plan(database: Database, settings: Row, progress: Progress) -> Schedule:
+    """Reads the keys of TIME_DEFAULTS. With no epoch given, one is chosen to suit the data's span."""
+    zone = zone_named(settings["timezone"])
+
+    def midnight(day: str) -> datetime:
+        return min(max(datetime.combine(date.fromisoformat(day), time(), zone), EARLIEST), LATEST)
+
+    start = midnight(settings["since"]) if settings["since"] else EARLIEST
+    end = midnight(settings["until"]) + timedelta(days=1) if settings["until"] else LATEST
+    windowed = settings["since"] or settings["until"]
+    occupied = occupied_quarters(database, start, end)
+    if not windowed:
+        [totals] = database.read("pull/totals")
+        if undated := totals["posts"] + totals["interactions"] - sum(quarter.records for quarter in occupied):
+            progress.notice(
+                f"Left out {undated:,} posts and interactions whose `at` is not a datetime with a zone."
+            )
+    if not occupied:
+        raise CotideError(
+            "there are no posts or interactions between --since and --until"
+            if windowed
+            else "there are no dated posts or interactions: load some with cotide ingest"
+        )
+
+    kept = without_strays(occupied, early=not settings["since"], late=not settings["until"])
+    if strays := [quarter for quarter in occupied if quarter not in kept]:
+        progress.notice(
+            f"Left out {sum(quarter.records for quarter in strays):,} posts and interactions dated years from all "
+            f"others, such as {strays[0].first.date()}. To include them, give --since or --until."
+        )
+    first = kept[0].first
+    after = next((quarter.first for quarter in strays if quarter.first > first), end)
+    last = last_time(database, first, after) or first
+    calendar = Calendar(settings["epoch"] or suitable_unit(last - first), settings["timezone"])
+    if (count := calendar.number(last) - calendar.number(first) + 1) > MAX_EPOCHS:
+        raise CotideError(
+            f"{first.date()} to {last.date()} is {count:,} {calendar.unit}s, and the limit is {MAX_EPOCHS:,} epochs: "
+            "choose a longer --epoch, or give --since and --until"
+        )
+    return Schedule(calendar.unit, calendar.periods(first, last), start, end)

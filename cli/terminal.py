@@ -1,0 +1,59 @@
+"""Progress and notices on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from analytics.progress import Progress
+
+LOG_SECONDS = 10
+# Control characters could move the cursor or retitle the window, and direction overrides reorder a line.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line of plain text, with anything that a terminal would act on spelled out."""
+    return UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\r\n" else ascii(found[0])[1:-1], text)
+
+
+class TerminalProgress(Progress):
+    """Bars in a terminal. In a log, a line now and then."""
+
+    def notice(self, message: str) -> None:
+        print(printable(message), file=sys.stderr, flush=True)
+
+    @contextmanager
+    def task(self, description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+        if not sys.stderr.isatty():
+            yield self._logging(description, total)
+            return
+        from rich import console, progress
+
+        columns = (
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(text_format_no_percentage="{task.fields[count]}"),
+            progress.TimeElapsedColumn(),
+        )
+        with progress.Progress(
+            *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+        ) as bars:
+            task = bars.add_task(printable(description), total=total, count="")
+            yield lambda amount: bars.update(
+                task, advance=amount, count=f"{bars.tasks[0].completed + amount:,.0f}"
+            )
+
+    def _logging(self, description: str, total: float | None) -> Callable[[float], None]:
+        done, told = 0.0, time.monotonic()
+
+        def advance(amount: float) -> None:
+            nonlocal done, told
+            done += amount
+            if time.monotonic() - told > LOG_SECONDS:
+                told = time.monotonic()
+                self.notice(f"{description}: {done / total:.0%}" if total else f"{description}: {done:,.0f}")
+
+        return advance

@@ -1,0 +1,1 @@
+RETURN COUNT { (user:User) WHERE EXISTS { (user)-[:POSTED]->() } } AS authors

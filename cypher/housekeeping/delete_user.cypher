@@ -1,0 +1,2 @@
+MATCH (user:User) WHERE elementId(user) = $element
+DELETE user

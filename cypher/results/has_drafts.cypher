@@ -1,0 +1,1 @@
+RETURN EXISTS { (:CotideDraft {cotide: $owner}) } AS present

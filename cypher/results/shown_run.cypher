@@ -1,0 +1,2 @@
+MATCH (store:CotideStore)
+RETURN max(store.shownRun) AS run

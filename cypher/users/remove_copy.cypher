@@ -1,0 +1,3 @@
+UNWIND $elements AS element
+MATCH (user:User) WHERE elementId(user) = element
+SET user[$copy] = null

@@ -1,0 +1,1 @@
+"""Writing results into the graph, whole or not at all."""

@@ -1,0 +1,169 @@
+"""The results of one run or event, replaced only in whole epochs.
+
+Nodes are first written as drafts, which have no label that a query would ask for. One small transaction
+then gives them their labels and turns the nodes that they supersede into drafts, to be deleted at leisure.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from graphstore.database import BATCH, Row, Transaction, batches
+from graphstore.lock import Writer
+from graphstore.results.checkpoint import Memory, pack, unpack
+from graphstore.results.piece import PROPERTIES, Edge, Fan, Piece, key
+from graphstore.users import Users
+
+CHECKPOINT = "CotideCheckpoint"
+CHECKPOINT_PART_BYTES = 4_000_000
+
+
+class _Node(NamedTuple):
+    element: str
+    epoch: int  # the first that it belongs to
+
+
+class ResultStore:
+    """`writer.name`, such as "run default", marks every node as cotide's and as this run's or event's."""
+
+    def __init__(self, writer: Writer, users: Users) -> None:
+        self.writer, self.users = writer, users
+        self.fingerprints: dict[int, str] = {}  # of the data that each stored epoch was fitted to
+        self.kept = 0  # superseded nodes that were not deleted, because someone had added to them
+        self._nodes: dict[str, _Node] = {}
+        self._superseded: list[tuple[str, str]] = []
+        self._drafts: list[tuple[str, str]] = []
+        self._edges: list[Edge] = []
+        self._delete_drafts()
+        for element, stored_key, fingerprint in writer.database.value(
+            "results/live_nodes", owner=writer.name
+        ):
+            epoch, node = stored_key.split(":")
+            self._nodes[node] = _Node(element, int(epoch))
+            if fingerprint:
+                self.fingerprints[int(epoch)] = fingerprint
+
+    def properties(self, node: str) -> Row | None:
+        if node not in self._nodes:
+            return None
+        properties: Row = self.writer.database.value(
+            "results/properties", elements=[self._nodes[node].element]
+        )
+        return properties
+
+    def memory(self, before: int, blank: Memory) -> Memory:
+        """What the epochs before this one left. An epoch that changed nothing stores no bytes."""
+        for epoch in reversed(range(before)):
+            parts: list[bytes] = []
+            while part := self.properties(key(CHECKPOINT, epoch, len(parts))):
+                parts.append(part["bytes"])
+            if packed := b"".join(parts):
+                return unpack(packed, blank)
+        return blank
+
+    @property
+    def supersedes(self) -> bool:
+        return bool(self._superseded)
+
+    def supersede(self, first_epoch: int, label: str = "") -> None:
+        """The next `publish` removes these epochs' nodes, or only those with one label."""
+        for node, (element, epoch) in list(self._nodes.items()):
+            if epoch >= first_epoch and label in ("", _label(node)):
+                self._superseded.append((element, _label(node)))
+                del self._nodes[node]
+        self.fingerprints = {
+            epoch: value for epoch, value in self.fingerprints.items() if epoch < first_epoch
+        }
+
+    def stage(self, epoch: int, piece: Piece) -> None:
+        self._create(epoch, piece.nodes)
+        self._edges += piece.edges
+        self._attach(
+            piece.user_fans, self.users.elements({row[0] for fan in piece.user_fans for row in fan.rows})
+        )
+        if posts := [row[0] for fan in piece.post_fans for row in fan.rows]:
+            self._attach(
+                piece.post_fans, dict(self.writer.database.value("results/post_elements", ids=posts))
+            )
+
+    def stage_checkpoint(self, epoch: int, fingerprint: str, memory: object | None) -> None:
+        packed = b"" if memory is None else pack(memory)
+        for part, start in enumerate(range(0, max(len(packed), 1), CHECKPOINT_PART_BYTES)):
+            properties = {"fingerprint": fingerprint, "bytes": packed[start : start + CHECKPOINT_PART_BYTES]}
+            self._create(epoch, {key(CHECKPOINT, epoch, part): properties})
+
+    def publish(self) -> None:
+        def swap(transaction: Transaction) -> None:
+            if self._superseded:
+                transaction.run("results/retire", nodes=self._superseded)
+            transaction.run("results/promote", nodes=self._drafts)
+            for edges in batches(self._edges):
+                transaction.create(
+                    "results/create_edges",
+                    len(edges),
+                    starts=[self._nodes[edge.start].element for edge in edges],
+                    ends=[self._nodes[edge.end].element for edge in edges],
+                    types=[edge.type for edge in edges],
+                    properties=[edge.properties for edge in edges],
+                )
+
+        if self._superseded or self._drafts:
+            self.writer.writing(swap)
+        if self._superseded:
+            self._delete_drafts()
+        self._superseded, self._drafts, self._edges = [], [], []
+
+    def _create(self, epoch: int, nodes: dict[str, Row]) -> None:
+        marked = [
+            row | {"cotide": self.writer.name, "cotideKey": f"{epoch}:{node}"} for node, row in nodes.items()
+        ]
+        [created] = self.writer.write("results/create_drafts", nodes=marked)
+        for node, element in zip(nodes, created["elements"], strict=True):
+            self._nodes[node] = _Node(element, epoch)
+            self._drafts.append((element, _label(node)))
+
+    def _attach(self, fans: list[Fan], elements: dict[str, str]) -> None:
+        for query in dict.fromkeys(fan.query for fan in fans):
+            for groups in self._grouped([fan for fan in fans if fan.query == query], elements):
+                count = sum(len(rows) for _, rows in groups)
+                self.writer.writing(partial(_create_fans, query=query, count=count, groups=groups))
+
+    def _grouped(self, fans: list[Fan], elements: dict[str, str]) -> Iterator[list[tuple[str, list[Any]]]]:
+        """The fans' rows by result node, about a batch at a time."""
+        groups, size = [], 0
+        for fan in fans:
+            for rows in batches(fan.rows):
+                groups.append(
+                    (self._nodes[fan.node].element, [(elements.get(row[0]), *row[1:]) for row in rows])
+                )
+                size += len(rows)
+                if size >= BATCH:
+                    yield groups
+                    groups, size = [], 0
+        if groups:
+            yield groups
+
+    def _delete_drafts(self) -> None:
+        owner = self.writer.name
+        if not self.writer.database.value("results/has_drafts", owner=owner):
+            return
+        while self.writer.write("results/delete_draft_edges", owner=owner, limit=BATCH)[0]["deleted"]:
+            pass
+        while True:
+            # Checkpoint parts are large, and a transaction holds what it deletes in memory.
+            [row] = self.writer.write(
+                "results/delete_drafts", owner=owner, limit=50, properties=sorted(PROPERTIES)
+            )
+            self.kept += row["kept"]
+            if not row["handled"]:
+                return
+
+
+def _create_fans(
+    transaction: Transaction, query: str, count: int, groups: list[tuple[str, list[Any]]]
+) -> None:
+    transaction.create(f"results/{query}", count, groups=groups)
+
+
+def _label(node: str) -> str:
+    return node.partition("/")[0]
