@@ -1,17 +1,19 @@
 """A degree-corrected block model with a word distribution for each block, fitted by mean-field updates."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import softmax, xlogy
 
 from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints
 from analytics.communities.evidence import Evidence
 
-PSEUDO_WORDS = 5000.0
+PSEUDO_TIES = 5.0
+PSEUDO_WORDS = 2000.0
 WORD_WEIGHT = 2.0
 SHORT_TEXT = 25.0
-MAX_ROUNDS = 30
-SETTLED = 0.002
+MAX_ROUNDS = 24
+WORDS_EVERY = 3  # rounds; words cost more than links, and change less
+SETTLED = 0.004
 DAMPING = 0.5
 SLIGHT_MEMBERSHIP = 0.02
 
@@ -23,23 +25,29 @@ def one_hot(labels: Ints, count: int | None = None) -> Floats:
     )
 
 
-def _rates(evidence: Evidence, membership: Floats, neighbours: Floats) -> tuple[float, float, Floats]:
-    """ω_in and ω_out, the ties inside and between blocks relative to chance, and each block's share of ties."""
+def _tie_rates(evidence: Evidence, membership: Floats, neighbours: Floats) -> tuple[Floats, Floats]:
+    """ω, the ties between each two blocks relative to chance, and each block's share of all ties.
+
+    A pair with few ties leans on one rate for inside and one for between. No two blocks may be tied more
+    strongly to each other than each is within, or a block could be "those who are talked at".
+    """
     total = max(evidence.degree.sum(), 1e-9)
     share = evidence.degree @ membership / total
-    inside, expected = float((neighbours * membership).sum(dtype=np.float64)), float(share @ share) * total
-    # One tie's worth of doubt keeps both rates finite.
-    within, between = (inside + 1) / (expected + 1), (total - inside + 1) / (total - expected + 1)
-    return max(within, 1.0), min(between, 1.0), share
+    observed, by_chance = (membership.T @ neighbours).astype(np.float64), np.outer(share, share) * total
+    inside, inside_by_chance = observed.trace(), by_chance.trace()
+    within = max((inside + 1) / (inside_by_chance + 1), 1.0)
+    between = min((observed.sum() - inside + 1) / (by_chance.sum() - inside_by_chance + 1), 1.0)
+    usual = np.where(np.eye(len(share), dtype=bool), within, between)
+    rates = (observed + PSEUDO_TIES * usual) / (by_chance + PSEUDO_TIES)
+    return np.minimum(rates, np.minimum.outer(rates.diagonal(), rates.diagonal())), share
 
 
 def link_field(evidence: Evidence, membership: Floats) -> Floats:
-    """log(ω_in / ω_out) Σ_v A_uv r_vc − (ω_in − ω_out) d_u D_c / 2m"""
+    """Σ_d (Σ_v A_uv r_vd) log ω_cd − d_u Σ_d ω_cd D_d / 2m"""
     neighbours = evidence.ties @ membership
-    within, between, share = _rates(evidence, membership, neighbours)
-    degree = evidence.degree[:, None]
-    others = share - membership * degree / max(evidence.degree.sum(), 1e-9)
-    return np.log(within / between) * neighbours - (within - between) * degree * others
+    rates, share = _tie_rates(evidence, membership, neighbours)
+    expected = np.outer(evidence.degree.astype(np.float32), (rates @ share).astype(np.float32))
+    return neighbours @ np.log(rates).astype(np.float32) - expected
 
 
 def word_field(evidence: Evidence, membership: Floats, expected: Floats | None = None) -> Floats:
@@ -49,22 +57,20 @@ def word_field(evidence: Evidence, membership: Floats, expected: Floats | None =
     allows for a user's words being far from independent.
     """
     words = evidence.words
-    field = np.zeros(membership.shape, np.float64)
+    field = np.zeros(membership.shape, np.float32)
     if not words.nnz:
         return field
-    overall = np.bincount(words.indices, words.data, words.shape[1])[:, None] + 1e-9
-    overall /= overall.sum()
+    overall = evidence.word_shares[:, None]
     pseudo_words = min(PSEUDO_WORDS, evidence.length.sum() / 10)
     smoothing = pseudo_words * (overall if expected is None else expected)
     table = np.ascontiguousarray(words.T @ membership + smoothing, np.float32)
-    field += words @ np.log(table / overall).astype(np.float32)
+    total = table.sum(axis=0)
+    field += words @ np.log(table / total / overall).astype(np.float32)
     floor = np.ascontiguousarray(np.broadcast_to(smoothing, table.shape), np.float32)
     leave_out_own(field, words.indptr, words.indices, words.data, membership, table, floor)
-    length = evidence.length[:, None]
-    field -= length * np.log(
-        np.maximum(table.sum(axis=0, dtype=np.float64) - membership * length, pseudo_words)
-    )
-    return field * WORD_WEIGHT / np.sqrt(length + SHORT_TEXT)
+    length = evidence.length[:, None].astype(np.float32)
+    field -= length * np.log(np.maximum(table.sum(axis=0) - membership * length, np.float32(pseudo_words)) / total)
+    return field * (WORD_WEIGHT / np.sqrt(length + SHORT_TEXT))
 
 
 @kernel
@@ -91,41 +97,55 @@ def leave_out_own(
                 field[user, block] += total
 
 
-def field(evidence: Evidence, membership: Floats, expected: Floats | None = None) -> Floats:
-    """Each user's log odds for each block, given everyone else's membership."""
-    sizes = membership.sum(axis=0, dtype=np.float64)
-    return (
-        link_field(evidence, membership) + word_field(evidence, membership, expected) + np.log(sizes + 1e-9)
-    )
-
-
 def refine(
     evidence: Evidence, membership: Floats, bias: Floats | float = 0.0, expected: Floats | None = None
 ) -> Floats:
     """Damped updates until the memberships settle. `bias` is added to each user's log odds."""
     target = membership
-    for _ in range(MAX_ROUNDS):
-        previous, target = (
-            target,
-            softmax(field(evidence, membership, expected) + bias, axis=1).astype(np.float32),
-        )
-        unplaced = membership.sum(axis=1, keepdims=True) == 0
-        membership = np.where(unplaced, target, DAMPING * membership + (1 - DAMPING) * target)
-        if np.abs(target - previous).sum() <= SETTLED * len(membership):
+    for round in range(MAX_ROUNDS):
+        if round % WORDS_EVERY == 0:
+            by_words, checked = word_field(evidence, membership, expected) + bias, target
+        sizes = np.log(membership.sum(axis=0) + 1e-9)
+        target = softmax(link_field(evidence, membership) + by_words + sizes, axis=1)
+        membership = target if round == 0 and not membership.any(axis=1).all() else membership + DAMPING * (target - membership)
+        if round % WORDS_EVERY == WORDS_EVERY - 1 and np.abs(target - checked).sum() <= SETTLED * WORDS_EVERY * len(target):
             break
     return target
 
 
 def score(evidence: Evidence, labels: Ints) -> float:
-    """The log likelihood that a partition gains over none."""
+    """The log likelihood that a partition gains over none.
+
+    Words also tell apart users who mix freely, such as formal and chatty ones, so they count for less
+    the more ties there are.
+    """
     membership = one_hot(labels)
-    neighbours = evidence.ties @ membership
-    within, between, _ = _rates(evidence, membership, neighbours)
-    inside = float((neighbours * membership).sum(dtype=np.float64))
-    links = (inside * np.log(within) + (evidence.degree.sum() - inside) * np.log(between)) / 2
+    links = _link_likelihood((membership.T @ (evidence.ties @ membership)).astype(np.float64))
+    words = float((word_field(evidence, membership) * membership).sum(dtype=np.float64))
     sizes = np.bincount(labels)
-    return float(
-        links
-        + (word_field(evidence, membership) * membership).sum()
-        + np.log(sizes[labels] / len(labels)).sum()
-    )
+    return links + words / (1 + evidence.degree.mean()) + float(xlogy(sizes, sizes / len(labels)).sum())
+
+
+def _link_likelihood(between: Floats) -> float:
+    ends = between.sum(axis=1)
+    return float(xlogy(between, between).sum() - 2 * xlogy(ends, ends).sum() + xlogy(ends.sum(), ends.sum())) / 2
+
+
+def merging_costs(evidence: Evidence, labels: Ints) -> Floats:
+    """For each two blocks, about how much log likelihood their merger would lose."""
+    membership = one_hot(labels)
+    between = (membership.T @ (evidence.ties @ membership)).astype(np.float64)
+    sizes, ends, inside = membership.sum(axis=0, dtype=np.float64), between.sum(axis=1), between.diagonal()
+
+    def gain(first: Floats, second: Floats) -> Floats:
+        return xlogy(first + second, first + second) - xlogy(first, first) - xlogy(second, second)
+
+    links = gain(ends[:, None], ends)
+    for block, row in enumerate(between):
+        # Each third block's ties with the two are pooled, and so are the ties among the two.
+        thirds = gain(row, between).sum(axis=1) - gain(row[block], row) - gain(row, inside)
+        among = gain(inside[block] + row, inside + row) + gain(inside[block], row) + gain(inside, row)
+        links[block] -= thirds + among / 2
+    fit = (membership.T @ word_field(evidence, membership)).astype(np.float64)
+    moving = (fit.diagonal()[:, None] - fit) * sizes
+    return links + (moving + moving.T) / (2 * np.add.outer(sizes, sizes)) - gain(sizes[:, None], sizes)

@@ -1,62 +1,49 @@
 """Whether two groups of users are really two, judged on evidence that played no part in forming them."""
 
 import numpy as np
+from scipy.special import xlogy
 
-from analytics.arrays import Flags, Floats, Ints
+from analytics.arrays import Floats, Ints
 from analytics.communities.blocks import one_hot, word_field
 from analytics.communities.evidence import Evidence
 
 SIGNIFICANT = 3.5  # standard errors
-FREE_MIXING = 0.65  # ties between the groups, as a share of what chance gives
+FREE_MIXING = 0.8  # ties between the groups, as a share of what chance gives
 CLEAR_GAP = 4.0  # standard deviations; cutting one bell curve in two gives 2.7, and one flat spread 3.5
-ENOUGH_WRITERS = 10
+ENOUGH_WRITERS = 15
 
 
 class Contrast:
-    """Each property is a table over all pairs of groups. Users labelled -1 take no part."""
+    """`distinct` and `same` are tables over all pairs of groups; a pair may be neither. Label -1 takes no part."""
 
     def __init__(self, evidence: Evidence, labels: Ints, count: int) -> None:
         membership = one_hot(labels, count)
-        pairs = evidence.ties.copy()
-        # A pair is one observation however often it interacts, but a heavy pair counts for more.
-        effective = pairs.data.sum() / max(float(pairs.data @ pairs.data), 1e-9)
-        between = (membership.T @ (pairs @ membership)).astype(np.float64) * effective
-        ends = np.diag(between)[:, None] + between
-        self._crossing = between
-        self._by_chance = ends * ends.T / np.maximum(ends + ends.T, 1e-9)
-        self.mixing = (between + 0.5) / (self._by_chance + 0.5)
-        self._gap, self._certainty, self._writers = _word_contrast(evidence, membership)
+        mixing, by_chance, apart = _link_contrast(evidence, membership)
+        gap, differ, writers = _word_contrast(evidence, membership)
+        free = (mixing >= FREE_MIXING) | (apart < SIGNIFICANT / 2)
+        links_join = free & ((mixing - 0.5) * np.sqrt(2 * by_chance) > SIGNIFICANT)
+        camps = (gap > CLEAR_GAP) & (differ > SIGNIFICANT)
+        together = np.maximum(np.maximum(apart, differ), (apart + differ) / np.sqrt(2))
+        # Where links mix freely, only words that leave no doubt make two communities.
+        self.distinct = camps | ((together > SIGNIFICANT) & ~links_join)
+        many = np.minimum.outer(writers, writers) >= ENOUGH_WRITERS
+        self.same = (links_join & ~camps) | (many & (together < SIGNIFICANT / 2) & (mixing >= FREE_MIXING))
 
-    @property
-    def _links_part(self) -> Flags:
-        shortfall = (self._by_chance - self._crossing) / np.sqrt(self._by_chance / 2 + 1)
-        return (self.mixing < FREE_MIXING) & (shortfall > SIGNIFICANT)
 
-    @property
-    def _links_join(self) -> Flags:
-        excess = (self._crossing - self._by_chance / 3) / np.sqrt(self._by_chance / 3 + 1)
-        return (self.mixing >= FREE_MIXING) & (excess > SIGNIFICANT)
-
-    @property
-    def _camps(self) -> Flags:
-        return (self._gap > CLEAR_GAP) & (self._certainty > SIGNIFICANT)
-
-    @property
-    def distinct(self) -> Flags:
-        """Shown to be two: by links, by words where links do not object, or by words that leave no doubt."""
-        return self._links_part | self._camps | ((self._certainty > SIGNIFICANT) & ~self._links_join)
-
-    @property
-    def same(self) -> Flags:
-        """Shown to be one: links mix freely, or there are many writers and nothing tells them apart."""
-        enough = np.minimum.outer(self._writers, self._writers) >= ENOUGH_WRITERS
-        alike = enough & (self._certainty < SIGNIFICANT / 2) & (self.mixing >= FREE_MIXING)
-        return (self._links_join & ~self._camps) | alike
-
-    @property
-    def closeness(self) -> Floats:
-        """Orders the pairs for merging."""
-        return np.minimum(self.mixing, 1) - self._gap / CLEAR_GAP + self._links_join
+def _link_contrast(evidence: Evidence, membership: Floats) -> tuple[Floats, Floats, Floats]:
+    """Ties between two groups over what chance gives, that expected number, and the shortfall's signed root G."""
+    strengths = evidence.ties.data.astype(np.float64)
+    # Unequal ties hold less information than their sum suggests.
+    effective = strengths.sum() / max(float(strengths @ strengths), 1e-9)
+    between = (membership.T @ (evidence.ties @ membership)).astype(np.float64) * effective
+    inside = np.broadcast_to(between.diagonal()[:, None], between.shape)
+    ends = inside + between
+    total = np.maximum(ends + ends.T, 1e-9)
+    by_chance = ends * ends.T / total
+    own = xlogy(inside, inside * total / np.maximum(ends**2, 1e-18))
+    statistic = own + own.T + 2 * xlogy(between, between / np.maximum(by_chance, 1e-18))
+    apart = np.sign(by_chance - between) * np.sqrt(np.maximum(statistic, 0))
+    return (between + 1e-3) / (by_chance + 1e-3), by_chance, apart
 
 
 def _word_contrast(evidence: Evidence, membership: Floats) -> tuple[Floats, Floats, Floats]:

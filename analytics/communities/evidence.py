@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Flags, Floats, Ints
+from analytics.arrays import Flags, Floats, Ints, normalised
+from analytics.copies import scrambled
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Evidence:
     @cached_property
     def length(self) -> Floats:
         return self.words.sum(axis=1, dtype=np.float64)
+
+    @cached_property
+    def word_shares(self) -> Floats:
+        return normalised(np.bincount(self.words.indices, self.words.data, self.words.shape[1]) + 1e-9)
 
     def among(self, users: Ints) -> "Evidence":
         return Evidence(self.ties[users][:, users], self.words[users])
@@ -54,9 +59,6 @@ def entries(matrix: sparse.csr_array, chosen: Flags) -> sparse.csr_array:
 
 
 def _hashed(rows: Ints, columns: Ints, salt: int) -> Floats:
-    """A number in [0, 1) for each pair, by two rounds of multiply and shift."""
-    mixed = (rows.astype(np.uint64) << np.uint64(32) | columns.astype(np.uint64)) + np.uint64(salt)
-    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        mixed ^= mixed >> np.uint64(31)
-        mixed *= np.uint64(multiplier)
-    return (mixed >> np.uint64(40)).astype(np.float32) / 2**24
+    """A number in [0, 1) for each pair."""
+    pairs = (rows.astype(np.uint64) << np.uint64(32) | columns.astype(np.uint64)) + np.uint64(salt)
+    return (scrambled(pairs) >> np.uint64(40)).astype(np.float32) / 2**24

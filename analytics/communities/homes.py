@@ -22,7 +22,7 @@ class Homes:
         self._row = np.where(place >= 0, np.searchsorted(gathered.users, place), -1)
         self._search = Search(gathered.now, gathered.past, gathered.active, most, random)
         self._blocks, self._bias = self._search.best(memory.places()[gathered.users])
-        self._evidence = gathered.now + self._search.past
+        self._evidence = self._search.whole
 
     def learn_from_topics(self, words: list[str], word_counts: Floats, user_topics: Floats) -> None:
         """Expect a community to use the words of its topics, even those that no member has used yet."""
@@ -33,7 +33,7 @@ class Homes:
             topic_words @ normalised(user_topics.T @ self.blocks(), axis=0),
             positions(self._gathered.words, words),
         )
-        usual = normalised(self._evidence.words.sum(axis=0) + 1e-9)[:, None]
+        usual = self._evidence.word_shares[:, None]
         refined = refine(
             self._evidence,
             self._blocks,
@@ -62,4 +62,4 @@ class Homes:
         ).astype(np.float32)
 
     def carried_evidence(self) -> CarriedEvidence:
-        return self._gathered.carried(self._search.past, self._known)
+        return self._gathered.carried(self._evidence, self._known)

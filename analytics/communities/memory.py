@@ -33,8 +33,7 @@ class Gathered:
     now: Evidence
     past: Evidence
 
-    def carried(self, past: Evidence, known: int) -> CarriedEvidence:
-        whole = self.now + past
+    def carried(self, whole: Evidence, known: int) -> CarriedEvidence:
         every_word = np.arange(len(self.words))
         ties = placed(_faded(sparse.triu(whole.ties, format="csr")), self.users, self.users, (known, known))
         return CarriedEvidence(

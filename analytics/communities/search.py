@@ -1,19 +1,24 @@
 """The search for one epoch's partition: carry on from the last, merge, split, or start afresh."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from analytics.arrays import Flags, Floats, Ints
-from analytics.communities.blocks import one_hot, refine, score
+from analytics.communities.blocks import merging_costs, one_hot, refine, score
 from analytics.communities.contrast import Contrast
 from analytics.communities.evidence import Evidence
 from analytics.communities.spectral import cluster, embed
 
-HELD_OUT = 0.3
+HELD_OUT = 0.25
 LOYALTY = 1.0  # log odds in favour of a user's last community
 DEFECTION = 8.0  # log odds that one epoch must show before a user's past is set aside
-FRESH_MARGIN = 0.02  # a fresh start must beat the carried partition by this share of its score
+FRESH_MARGIN = 0.05  # for each user: the log likelihood by which a fresh start must win
 SMALLEST = 3
-WORD_EMPHASES = (0.5, 1.0, 2.0)
+# For each fresh start, the weight of words against links, and whether it begins with spare communities.
+STARTS = ((0.4, False), (0.4, False), (1.0, True))
+FIRST_EPOCH_TRIES = 3
 
 
 def compact(labels: Ints) -> Ints:
@@ -22,84 +27,103 @@ def compact(labels: Ints) -> Ints:
     return np.where(labels >= 0, np.searchsorted(used, labels), -1)
 
 
-class Search:
-    """Partitions are found on most of the evidence; the part of this epoch's that is held out judges them."""
+class _Offer(NamedTuple):
+    """A way to split one community."""
 
-    def __init__(
-        self, now: Evidence, past: Evidence, active: Flags, most: int, random: np.random.Generator
-    ) -> None:
-        self.now, self.past, self.active, self.most, self.random = now, past, active, most, random
-        self._salt = int(random.integers(2**62))
-        self._seen_now, self._held_out = now.divided(HELD_OUT, self._salt)
-        self._seen_past = past.divided(HELD_OUT, self._salt)[0]
-        self._seen = self._seen_now + self._seen_past
+    gain: float
+    leaving: Ints
+    sudden: bool = False  # the past shows the two parts as one
+
+
+class Search:
+    """Partitions are found on most of the evidence, and the part that is held out judges them.
+
+    Any partition fits the evidence that formed it, even in a random network.
+    """
+
+    def __init__(self, now: Evidence, past: Evidence, active: Flags, most: int, random: np.random.Generator) -> None:
+        self.now, self.past, self._active, self._most, self._random = now, past, active, most, random
+        salt = int(random.integers(2**62))
+        self._seen_now, self._held_now = now.divided(HELD_OUT, salt)
+        self._seen_past, self._held_past = past.divided(HELD_OUT, salt)
+        self._pool()
 
     def best(self, carried: Ints) -> tuple[Floats, Floats | float]:
-        """Memberships, given each user's last community or -1. `past` then lacks what proved outdated."""
-        carried = compact(np.where(np.isin(carried, carried[self.active]), carried, -1))
-        fresh = None
-        labels = None
-        if carried.max() >= 0:
-            # These labels are older than this epoch's evidence, so all of it can judge them.
-            carried = self._merged(self.now, carried, doubtful_too=False)
-            labels = self._split(self._refined(self._seen, self._after_defections(carried)))
-        fresh = self._split(self._fresh())
-        whole = self.now + self.past
-        rival = self._settled(whole, fresh, 0.0)
-        if labels is None:
-            return rival, 0.0
-        warm = self._settled(whole, labels, LOYALTY * self._loyalty(carried, labels))
-        standing = score(whole, warm.argmax(axis=1))
-        better = score(whole, rival.argmax(axis=1)) > standing + FRESH_MARGIN * abs(standing)
-        best = rival if better else warm
-        return best, LOYALTY * self._loyalty(carried, best.argmax(axis=1))
+        """Memberships and the bias toward the last ones, given each user's last community or -1.
 
-    def _loyalty(self, carried: Ints, labels: Ints) -> Floats:
-        """For each user, 1 for the community in which most of their old one now is."""
-        before = one_hot(carried)
-        flow = before.T @ one_hot(labels)
-        return before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32)
+        Afterwards `past` lacks what has proved outdated, and `whole` is all the evidence that is left.
+        """
+        carried = compact(np.where(np.isin(carried, carried[self._active]), carried, -1))
+        if carried.max() < 0:
+            return self._settled(self.whole, self._checked(self._fresh(FIRST_EPOCH_TRIES))), 0.0
+        # These labels are older than this epoch's evidence, so all of it can judge them.
+        merged = self._merged(self.now, carried, doubtful_too=False)
+        self._forget(self._active & (merged >= 0) & (np.bincount(merged + 1)[merged + 1] > np.bincount(carried + 1)[carried + 1]))
+        labels = self._split(self._refined(self._seen, self._after_defections(merged)))
+        best = self._settled(self.whole, labels, self._loyalty(merged, labels))
 
-    def _settled(self, evidence: Evidence, labels: Ints, bias: Floats | float) -> Floats:
-        membership = refine(evidence, one_hot(labels), bias)
-        kept = self._large_enough(membership.argmax(axis=1), membership.shape[1])
-        if kept.all():
-            return membership
-        return self._settled(evidence, self._only(membership.argmax(axis=1), kept), 0.0)
+        to_beat = score(self.whole, best.argmax(axis=1)) + FRESH_MARGIN * len(carried)
+        fresh = self._fresh(1)
+        if score(self.whole, self._refined(self.whole, fresh)) > to_beat:
+            fresh = self._checked(fresh)
+            rival = self._settled(self.whole, fresh, self._loyalty(merged, fresh))
+            best = rival if score(self.whole, rival.argmax(axis=1)) > to_beat else best
+        return best, self._loyalty(merged, best.argmax(axis=1))
 
-    def _large_enough(self, labels: Ints, count: int) -> Flags:
-        sizes = np.bincount(labels[self.active], minlength=count)
-        known = np.bincount(labels, minlength=count)
-        return ((sizes > 0) & (known >= SMALLEST)) | (np.arange(count) == sizes.argmax())
-
-    def _only(self, labels: Ints, kept: Flags) -> Ints:
-        return compact(np.where(kept[labels], labels, -1))
-
-    def _refined(self, evidence: Evidence, labels: Ints) -> Ints:
-        return self._settled(evidence, labels, 0.0).argmax(axis=1)
+    def _pool(self) -> None:
+        self.whole = self.now + self.past
+        self._seen, self._held = self._seen_now + self._seen_past, self._held_now + self._held_past
 
     def _forget(self, users: Flags) -> None:
         if users.any():
-            self.past, self._seen_past = self.past.without(users), self._seen_past.without(users)
-            self._seen = self._seen_now + self._seen_past
+            self.past, self._seen_past, self._held_past = (part.without(users) for part in (self.past, self._seen_past, self._held_past))
+            self._pool()
+
+    def _loyalty(self, carried: Ints, labels: Ints) -> Floats:
+        """A bias toward the community in which most of a user's old one now is."""
+        before = one_hot(carried)
+        flow = before.T @ one_hot(labels)
+        return LOYALTY * (before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32))
+
+    def _settled(self, evidence: Evidence, labels: Ints, bias: Floats | float = 0.0) -> Floats:
+        """Refined memberships, in communities that each have an active member and are not tiny."""
+        membership = refine(evidence, one_hot(labels), bias)
+        labels, count = membership.argmax(axis=1), membership.shape[1]
+        active, known = np.bincount(labels[self._active], minlength=count), np.bincount(labels, minlength=count)
+        kept = ((active > 0) & (known >= SMALLEST)) | (np.arange(count) == active.argmax())
+        if kept.all():
+            return membership
+        remaining = compact(np.where(kept[labels], labels, -1))
+        return self._settled(evidence, remaining, bias if isinstance(bias, float) else bias[:, kept])
+
+    def _refined(self, evidence: Evidence, labels: Ints) -> Ints:
+        return self._settled(evidence, labels).argmax(axis=1)
 
     def _after_defections(self, carried: Ints) -> Ints:
         before = one_hot(carried)
         labels = refine(self.now, before, DEFECTION * before).argmax(axis=1)
-        defected = (carried >= 0) & (labels != carried) & self.active
+        defected = (carried >= 0) & (labels != carried) & self._active
         self._forget(defected)
         return compact(np.where(defected, labels, carried))
 
-    def _fresh(self) -> Ints:
-        by_links, by_words = embed(self._seen, self.most, self.random)
-        starts = (
-            cluster(np.hstack((by_links, emphasis * by_words)), self.most, self.random)
-            for emphasis in WORD_EMPHASES
-        )
-        labels = max(
-            (self._refined(self._seen, start) for start in starts), key=lambda found: score(self._seen, found)
-        )
-        return self._refined(self._seen, self._merged(self._held_out, labels, doubtful_too=True))
+    def _fresh(self, tries: int) -> Ints:
+        return max(self._fresh_starts(tries), key=lambda labels: score(self._seen, labels))
+
+    def _fresh_starts(self, tries: int) -> Iterator[Ints]:
+        plenty = self._most + max(4, self._most // 2)
+        by_links, by_words = embed(self._seen, plenty, self._random)
+        for emphasis, with_spares in STARTS * tries:
+            count = plenty if with_spares else self._most
+            labels = self._refined(self._seen, cluster(by_links[:, :count], by_words[:, :count], emphasis, count, self._random))
+            if labels.max() >= self._most:
+                while labels.max() >= self._most:
+                    labels = self._cheapest_merger(labels, np.ones((labels.max() + 1,) * 2, bool))
+                labels = self._refined(self._seen, labels)
+            yield labels
+
+    def _checked(self, labels: Ints) -> Ints:
+        merged = self._merged(self._held, labels, doubtful_too=True)
+        return labels if merged is labels else self._split(self._refined(self._seen, merged))
 
     def _merged(self, judge: Evidence, labels: Ints, doubtful_too: bool) -> Ints:
         """Merge the pairs shown to be one or, for a new partition, all that are not shown to be two."""
@@ -108,50 +132,50 @@ class Search:
             joinable = np.triu(~contrast.distinct if doubtful_too else contrast.same, 1)
             if not joinable.any():
                 break
-            kept, absorbed = divmod(int(np.where(joinable, contrast.closeness, -np.inf).argmax()), count)
-            labels = compact(np.where(labels == absorbed, kept, labels))
+            labels = self._cheapest_merger(labels, joinable)
         return labels
+
+    def _cheapest_merger(self, labels: Ints, allowed: Flags) -> Ints:
+        costs = np.where(np.triu(allowed, 1), merging_costs(self._seen, labels), np.inf)
+        kept, absorbed = divmod(int(costs.argmin()), len(costs))
+        return compact(np.where(labels == absorbed, kept, labels))
 
     def _split(self, labels: Ints) -> Ints:
         """Split communities, the greatest gain first, while there is room and the held-out evidence agrees."""
-        offers: dict[int, tuple[float, Ints, bool]] = {}
-        changed = False
-        while (count := labels.max() + 1) < self.most:
-            for community in set(range(count)) - offers.keys():
+        offers: dict[int, _Offer | None] = {}
+        start = labels
+        while (count := labels.max() + 1) < self._most:
+            for community in sorted(set(range(count)) - offers.keys()):
                 offers[community] = self._offer(np.flatnonzero(labels == community))
-            community = max(sorted(offers), key=lambda community: offers[community][0])
-            gain, leaving, sudden = offers.pop(community)
-            if gain <= 0:
+            made = [(offer, community) for community, offer in offers.items() if offer]
+            if not made:
                 break
-            if sudden:
-                self._forget((labels == community) & self.active)
-            labels, changed = labels.copy(), True
-            labels[leaving] = count
-        if not changed:
+            offer, community = max(made, key=lambda pair: pair[0].gain)
+            if offer.sudden:
+                self._forget((labels == community) & self._active)
+            labels = labels.copy()
+            labels[offer.leaving] = count
+            del offers[community]
+        if labels is start:
             return labels
-        return self._refined(
-            self._seen, self._merged(self._held_out, self._refined(self._seen, labels), False)
-        )
+        # A new community may have been cut out of several old ones, a piece from each.
+        return self._refined(self._seen, self._merged(self._held, self._refined(self._seen, labels), doubtful_too=False))
 
-    def _offer(self, members: Ints) -> tuple[float, Ints, bool]:
-        """The gain from splitting these users, those who would leave, and whether their past denies it."""
-        offer = (0.0, members[:0], False)
-        if self.active[members].sum() < 2 * SMALLEST:
-            return offer
-        judge, past = self._held_out.among(members), self._seen_past.among(members)
-        views = [self._seen_now.among(members)]
+    def _offer(self, members: Ints) -> _Offer | None:
+        """The better split of two: by this epoch alone, and by all the evidence."""
+        active = self._active[members]
+        if active.sum() < 2 * SMALLEST:
+            return None
+        now, held_now, past = self._seen_now.among(members), self._held_now.among(members), self.past.among(members)
+        views = [(now, held_now)]
         if past.ties.nnz or past.words.nnz:
-            views.append(views[0] + past)
-        for view in views:
-            halves = refine(
-                view, one_hot(cluster(np.hstack(embed(view, 2, self.random)), 2, self.random), 2)
-            ).argmax(axis=1)
-            if np.bincount(halves[self.active[members]], minlength=2).min() < SMALLEST:
+            views.append((self._seen.among(members), self._held.among(members)))
+        offers = []
+        for seen, held in views:
+            halves = refine(seen, one_hot(cluster(*embed(seen, 2, self._random), 1.0, 2, self._random), 2)).argmax(axis=1)
+            if np.bincount(halves[active], minlength=2).min() < SMALLEST:
                 continue
-            if (
-                Contrast(judge, halves, 2).distinct[0, 1]
-                and (gain := score(views[0] + judge, halves)) > offer[0]
-            ):
-                sudden = view is views[0] and bool(Contrast(past, halves, 2).same[0, 1])
-                offer = (gain, members[halves == 1], sudden)
-        return offer
+            if Contrast(held, halves, 2).distinct[0, 1] and not Contrast(held_now, halves, 2).same[0, 1]:
+                sudden = seen is now and bool(Contrast(past, halves, 2).same[0, 1])
+                offers.append(_Offer(score(now + held_now, halves), members[halves == 1], sudden))
+        return max(offers, key=lambda offer: offer.gain, default=None)

@@ -35,7 +35,7 @@ def embed(evidence: Evidence, dimensions: int, random: np.random.Generator) -> t
     norms = np.sqrt(words.power(2).sum(axis=1))
     words = (sparse.diags_array((1 / (norms + norms.mean() / 4 + 1e-9)).astype(np.float32)) @ words).tocsr()
     by_words = _leading(words, dimensions, "words", random)
-    return _on_sphere(by_links * (evidence.degree > 0)[:, None]), _on_sphere(by_words * (norms > 0)[:, None])
+    return by_links * (evidence.degree > 0)[:, None], by_words * (norms > 0)[:, None]
 
 
 def _leading(matrix: sparse.csr_array, dimensions: int, kind: str, random: np.random.Generator) -> Floats:
@@ -60,8 +60,9 @@ def _on_sphere(points: Floats) -> Floats:
     return points / (norms + norms.mean() / 10 + 1e-12)
 
 
-def cluster(points: Floats, count: int, random: np.random.Generator) -> Ints:
-    """The tightest of a few k-means partitions, with at most `count` parts."""
+def cluster(by_links: Floats, by_words: Floats, emphasis: float, count: int, random: np.random.Generator) -> Ints:
+    """The tightest of a few k-means partitions, with at most `count` parts. `emphasis` weighs the words."""
+    points = np.hstack((_on_sphere(by_links), emphasis * _on_sphere(by_words)))
     sample = points[random.permutation(len(points))[:KMEANS_SAMPLE]].astype(np.float64)
     count = min(count, len(np.unique(sample.round(4), axis=0))) if sample.size else 1
     if count == 1:
