@@ -12,7 +12,8 @@ def stored_format(database: Database) -> int | None:
     stored: int | None = database.value("schema/format")
     if stored is not None and stored > FORMAT:
         raise CotideError(
-            f"this database holds cotide format {stored}, and this cotide reads up to {FORMAT}: upgrade cotide"
+            f"this database holds cotide format {stored}, and this cotide reads up to {FORMAT}: "
+            "upgrade cotide"
         )
     return stored
 
@@ -21,7 +22,7 @@ def ensure_schema(database: Database) -> None:
     new = stored_format(database) is None
     indexes = database.read("schema/index_names")
     present = {index["name"] for index in indexes}
-    scripts = ["schema/indexes"]
+    scripts = ["schema/indexes", "schema/search_indexes"]
     claimed = any(
         {"User", "Post"} & set(index["labels"] or ()) and "cotide" not in index["name"] for index in indexes
     )
