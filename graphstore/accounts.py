@@ -14,6 +14,7 @@ class User:
     own: bool = True  # cotide changes only the users that it created
     account: str | None = None
     handles: list[str] = field(default_factory=list)  # every handle seen with the account
+    taken: list[str] = field(default_factory=list)  # those that already meant another user
     named_at: int | None = None  # when the user last wrote under `name`; None if only ever named by others
 
 
@@ -24,16 +25,20 @@ class Accounts:
         users = {
             element: User(id, name, element, own=False) for element, id, name in database.value("users/all")
         }
-        for element, account, handles, named_at in database.value("users/accounts"):
+        for element, account, handles, taken, named_at in database.value("users/accounts"):
             if user := users.get(element):
-                user.own, user.account, user.handles, user.named_at = True, account, handles, named_at
+                user.own, user.account, user.named_at = True, account, named_at
+                user.handles, user.taken = handles, taken
         ordered = sorted(users.values(), key=lambda user: user.id)
         self._by_id = {user.id: user for user in ordered}
         self._by_account = {user.account: user for user in ordered if user.account}
-        self._by_handle = {user.id.casefold(): user for user in ordered}
+        self._by_handle = {
+            user.id.casefold(): user for user in ordered if user.id.casefold() not in user.taken
+        }
         for user in ordered:
             for handle in (user.name.casefold(), *user.handles):
-                self._by_handle.setdefault(handle, user)
+                if handle not in user.taken:
+                    self._by_handle.setdefault(handle, user)
         self.unsaved: dict[User, None] = {}
 
     def named(self, account: Account) -> User:
@@ -47,8 +52,7 @@ class Accounts:
             if user.name == account.id:
                 user.name = account.handle
             user.handles.append(handle)
-            self._by_handle.setdefault(handle, user)
-            self._changed(user)
+            self._register(handle, user)
         return user
 
     def author(self, account: Account, at: int) -> User:
@@ -78,9 +82,14 @@ class Accounts:
         while id in self._by_id:
             id += "~"
         user = self._by_id[id] = User(id, name or id)
-        self._by_handle.setdefault(id.casefold(), user)
-        self._changed(user)
+        self._register(id.casefold(), user)
         return user
+
+    def _register(self, handle: str, user: User) -> None:
+        """A bare handle keeps meaning its first holder, or loading a file again would link to another."""
+        if self._by_handle.setdefault(handle, user) is not user:
+            user.taken.append(handle)
+        self._changed(user)
 
     def _changed(self, user: User) -> None:
         if user.own:

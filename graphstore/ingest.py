@@ -38,16 +38,17 @@ class Interaction(NamedTuple):
 def ingest(writer: Writer, accounts: Accounts, records: Iterable[Record]) -> Counter[str]:
     """Counts of new "users", "posts" and "interactions", and of "known", "differing" and "clashing" posts."""
     counts: Counter[str] = Counter()
+    moved: dict[str, str] = {}  # the stored ids of clashing posts, by their ids in these records
     # The next batch is read while the server stores this one.
     with ThreadPoolExecutor(1) as pool:
         storing: Future[Counter[str]] = pool.submit(Counter)
         try:
             for batch in _batched(records):
                 counts += storing.result()
-                storing = pool.submit(_store, writer, accounts, batch)
+                storing = pool.submit(_store, writer, accounts, batch, moved)
         finally:
             counts += storing.result()
-    counts["interactions"] += _resolve_waiting(writer)
+    counts["interactions"] += _resolve_waiting(writer, moved)
     return counts
 
 
@@ -65,7 +66,7 @@ def _batched(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield batch
 
 
-def _store(writer: Writer, accounts: Accounts, records: list[Record]) -> Counter[str]:
+def _store(writer: Writer, accounts: Accounts, records: list[Record], moved: dict[str, str]) -> Counter[str]:
     entries = [
         Entry(
             record,
@@ -81,7 +82,7 @@ def _store(writer: Writer, accounts: Accounts, records: list[Record]) -> Counter
         counts = Counter(users=len(new))
         _save_users(transaction, new, unsaved)
         posts, known = _save_posts(
-            transaction, [entry for entry in entries if entry.record.text is not None], counts
+            transaction, [entry for entry in entries if entry.record.text is not None], counts, moved
         )
         rows = [entry for entry in entries if entry.record.text is None]
         links, waiting = _links_of([*posts, *rows])
@@ -106,7 +107,14 @@ def _save_users(transaction: Transaction, new: list[User], unsaved: list[User]) 
         for user, element in zip(new, elements, strict=True):
             user.element = element
     changed = [
-        (user.element, user.name, user.account, user.handles or None, *_time(user.named_at))
+        (
+            user.element,
+            user.name,
+            user.account,
+            user.handles or None,
+            user.taken or None,
+            *_time(user.named_at),
+        )
         for user in unsaved
         if user.account or user.named_at is not None
     ]
@@ -115,7 +123,7 @@ def _save_users(transaction: Transaction, new: list[User], unsaved: list[User]) 
 
 
 def _save_posts(
-    transaction: Transaction, entries: list[Entry], counts: Counter[str]
+    transaction: Transaction, entries: list[Entry], counts: Counter[str], moved: dict[str, str]
 ) -> tuple[list[Entry], set[str]]:
     """The entries under the ids that they are stored by, and the ids that were stored before."""
     if not entries:
@@ -136,7 +144,8 @@ def _save_posts(
             agreeing = (author == first_author) + (text == record.text)
             agreeing += at is not None and abs(at - record.at) <= SAME_TIME
             if agreeing < 2:
-                clashing.append(entry._replace(record=record._replace(id=_distinct_id(entry))))
+                moved[record.id] = _distinct_id(entry)
+                clashing.append(entry._replace(record=record._replace(id=moved[record.id])))
                 continue
             counts["known"] += 1
             counts["differing"] += agreeing < 3
@@ -146,7 +155,7 @@ def _save_posts(
     created = sum(map(len, by_author.values()))
     transaction.create("ingest/create_posts", created, authors=list(by_author.items()))
     counts["clashing"] += len(clashing)
-    renamed, known_renamed = _save_posts(transaction, clashing, counts)
+    renamed, known_renamed = _save_posts(transaction, clashing, counts, moved)
     return saved + renamed, known | known_renamed
 
 
@@ -162,17 +171,19 @@ def _digest(*values: object) -> str:
 
 def _links_of(entries: list[Entry]) -> tuple[list[Interaction], list[tuple[object, ...]]]:
     """Links to users, and links that name only a post."""
-    links, waiting = [], []
+    links: list[Interaction] = []
+    waiting: list[tuple[object, ...]] = []
     for record, author, targets in entries:
         post, row = (None, record.id) if record.text is None else (record.id, None)
         for link, target in zip(record.links, targets, strict=True):
             if target is None:
-                key = _digest(record.id, link.kind, link.parent)
+                key = _digest(record.id, author.id, link.kind, link.parent)
                 waiting.append(
                     (key, link.parent, author.element, link.kind, link.weight, post, row, *_time(record.at))
                 )
             elif target is not author or post is None:
-                assert author.element is not None and target.element is not None
+                assert author.element
+                assert target.element
                 links.append(
                     Interaction(author.element, target.element, link.kind, link.weight, post, row, record.at)
                 )
@@ -187,7 +198,7 @@ def _save_links(transaction: Transaction, links: Sequence[Interaction], known_po
         seen = set(map(tuple, transaction.value("ingest/stored_links", posts=list(known_posts), rows=rows)))
     by_source = defaultdict(list)
     for source, target, kind, weight, post, row, at in links:
-        if (key := (post or row, kind, target)) not in seen:
+        if (key := (post or row, kind, source, target)) not in seen:
             seen.add(key)
             by_source[source].append((target, kind, weight, post, row, *_time(at)))
     created = sum(map(len, by_source.values()))
@@ -196,13 +207,15 @@ def _save_links(transaction: Transaction, links: Sequence[Interaction], known_po
     return created
 
 
-def _resolve_waiting(writer: Writer) -> int:
+def _resolve_waiting(writer: Writer, moved: dict[str, str]) -> int:
     """Link each waiting reply whose parent has arrived to that parent's author."""
 
-    def work(transaction: Transaction, elements: Sequence[str]) -> int:
-        found = map(Interaction._make, transaction.value("ingest/take_waiting", elements=elements))
+    def work(transaction: Transaction, replies: Sequence[tuple[str, str]]) -> int:
+        found = map(Interaction._make, transaction.value("ingest/take_waiting", replies=replies))
         links = [link for link in found if link.source != link.target]
         return _save_links(transaction, links, {link.post for link in links if link.post})
 
-    ready = writer.database.value("ingest/resolvable")
-    return sum(writer.writing(partial(work, elements=elements)) for elements in batches(ready))
+    ready = [
+        (reply, moved.get(parent, parent)) for reply, parent in writer.database.value("ingest/resolvable")
+    ]
+    return sum(writer.writing(partial(work, replies=replies)) for replies in batches(ready))

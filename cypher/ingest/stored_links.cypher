@@ -1,8 +1,8 @@
 CALL () {
-  MATCH ()-[link:INTERACTED]->(target) WHERE link.post IN $posts
-  RETURN [link.post, link.kind, elementId(target)] AS found
+  MATCH (source)-[link:INTERACTED]->(target) WHERE link.post IN $posts
+  RETURN [link.post, link.kind, elementId(source), elementId(target)] AS found
   UNION ALL
-  MATCH ()-[link:INTERACTED]->(target) WHERE link.row IN $rows
-  RETURN [link.row, link.kind, elementId(target)] AS found
+  MATCH (source)-[link:INTERACTED]->(target) WHERE link.row IN $rows
+  RETURN [link.row, link.kind, elementId(source), elementId(target)] AS found
 }
 RETURN collect(found) AS links

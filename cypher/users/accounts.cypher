@@ -1,6 +1,6 @@
 // Properties of these names mean something else on users that cotide did not create.
 MATCH (user:User {cotide: true})
 RETURN collect([
-  elementId(user), user.account, coalesce(user.handles, []),
+  elementId(user), user.account, coalesce(user.handles, []), coalesce(user.takenHandles, []),
   user.namedAt.epochSeconds * 1000000 + user.namedAt.microsecond
 ]) AS users

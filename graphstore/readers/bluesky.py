@@ -41,7 +41,8 @@ def read_event(event: Json, times: Times) -> Iterator[Record]:
     else:
         subject = record["subject"]
         target = values.author(None, subject if isinstance(subject, str) else _owner(subject["uri"]))
-        yield Record(uri, author, at, None, (Link(KINDS[collection], target),))
+        if target != author:
+            yield Record(uri, author, at, None, (Link(KINDS[collection], target),))
 
 
 def read_view(item: Json, times: Times) -> Iterator[Record]:
