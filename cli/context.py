@@ -1,9 +1,10 @@
 """Which database a command works on."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from analytics.errors import CotideError
 from analytics.progress import Progress
 from graphstore.address import address_from_environment
 from graphstore.database import Database, connect
@@ -18,3 +19,18 @@ def open_database(workspace: Path, progress: Progress, local: bool = False) -> I
     with connect(named or LocalServer(workspace, progress).start()) as database:
         stored_format(database)
         yield database
+
+
+def has_database(workspace: Path) -> bool:
+    return address_from_environment() is not None or LocalServer(workspace, Progress()).exists()
+
+
+def no_workspace(workspace: Path) -> str:
+    return f"no workspace in {workspace} yet: start with cotide ingest FILE, or name one with --workspace"
+
+
+def open_existing(workspace: Path, progress: Progress) -> AbstractContextManager[Database]:
+    """For commands that need data: in the wrong folder, they should not leave an empty server running."""
+    if not has_database(workspace):
+        raise CotideError(f"there is {no_workspace(workspace)}")
+    return open_database(workspace, progress)

@@ -20,7 +20,7 @@ class Writer:
     def __init__(self, database: Database, name: str) -> None:
         self.database = database
         self.name = name
-        self._turn = f"{name} turn"
+        self._turn = _turn(name)
         self._token = secrets.token_hex(8)
         # This waits for the last transaction of a killed writer, which the server may still be committing.
         database.writing(
@@ -41,27 +41,45 @@ class Writer:
 
 @contextmanager
 def sole_writer(database: Database, name: str) -> Iterator[Writer]:
-    """The lock is an open transaction, so the server frees it when its holder dies."""
+    """Refuses, rather than waits, if another writer has the lock."""
     ensure_schema(database)
-    database.writing(lambda transaction: transaction.run("lock/create", name=name))
+    database.writing(lambda transaction: transaction.run("lock/create", names=[name, _turn(name)]))
+    try:
+        with database.session() as session, session.begin_transaction(timeout=PATIENCE_SECONDS) as probe:
+            Transaction(probe).run("lock/take", name=name)
+            probe.rollback()
+    except exceptions.Neo4jError as error:
+        if any(sign in (error.code or "") for sign in ("TimedOut", "LockClientStopped", "LockAcquisition")):
+            raise _busy(name) from None
+        raise
+    with _holding(database, name):
+        yield Writer(database, name)
+
+
+@contextmanager
+def one_at_a_time(database: Database, name: str) -> Iterator[None]:
+    """Waits for its turn at a short step that different writers share."""
+    database.writing(lambda transaction: transaction.run("lock/create", names=[name]))
+    with _holding(database, name):
+        yield
+
+
+@contextmanager
+def _holding(database: Database, name: str) -> Iterator[None]:
+    """The lock is an open transaction, so the server frees it when its holder dies."""
     session = database.session()
     try:
-        try:
-            with session.begin_transaction(timeout=PATIENCE_SECONDS) as probe:
-                Transaction(probe).run("lock/take", name=name)
-                probe.rollback()
-        except exceptions.Neo4jError as error:
-            if any(
-                sign in (error.code or "") for sign in ("TimedOut", "LockClientStopped", "LockAcquisition")
-            ):
-                raise _busy(name) from None
-            raise
         Transaction(session.begin_transaction(timeout=0)).run("lock/take", name=name)
-        yield Writer(database, name)
+        yield
     finally:
         # The work is committed by now, whether or not this idle connection has survived.
         with suppress(exceptions.Neo4jError, exceptions.DriverError):
             session.close()
+
+
+def _turn(name: str) -> str:
+    # A prefix, since a run's or an event's name may end in anything.
+    return f"turn of {name}"
 
 
 def _busy(name: str) -> CotideError:

@@ -1,6 +1,7 @@
 """The graph's posts and interactions, one epoch at a time."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone
 from itertools import pairwise
 
@@ -48,21 +49,28 @@ def occupied_quarters(database: Database, start: datetime, end: datetime) -> lis
     return found
 
 
-def pull_epoch(database: Database, start: datetime, end: datetime) -> Epoch:
+def pull_epoch(
+    database: Database, start: datetime, end: datetime, left_out: Callable[[int], None] = lambda count: None
+) -> Epoch:
+    """`left_out` hears of posts and interactions that lack an id or a user, if there are any."""
     columns: dict[str, list] = defaultdict(list)
-    for span in _spans(database, start, end):
+    stored = 0
+    for left, right, count in _spans(database, start, end):
+        stored += count
         for query in ("pull/posts", "pull/links"):
-            [row] = database.read(query, **_between(*span))
+            [row] = database.read(query, **_between(left, right))
             for name, values in row.items():
                 columns[name] += values
+    if (missing := stored - len(columns["post_ids"]) - len(columns["sources"])) > 0:
+        left_out(missing)
     return Epoch.from_columns(**columns)
 
 
-def _spans(database: Database, start: datetime, end: datetime) -> list[tuple[datetime, datetime]]:
-    """Pieces of the time range, each small enough for the server to gather in memory."""
+def _spans(database: Database, start: datetime, end: datetime) -> list[tuple[datetime, datetime, int]]:
+    """Pieces of the time range with their counts, each small enough for the server to gather in memory."""
     count = count_between(database, start, end)
     if count <= ROWS_AT_ONCE or end - start <= timedelta(seconds=1):
-        return [(start, end)] if count else []
+        return [(start, end, count)] if count else []
     pieces = 2 * count // ROWS_AT_ONCE
     cuts = [start + (end - start) * piece / pieces for piece in range(pieces)] + [end]
     return [span for left, right in pairwise(cuts) for span in _spans(database, left, right)]

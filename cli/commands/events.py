@@ -29,11 +29,11 @@ def events(top: int, format: str, workspace: Path, **given: Any) -> None:
       cotide events --epoch week
       cotide track invasion --event 1 --epoch week
     """
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.jobs.track import find_events
 
     progress = TerminalProgress()
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         found = find_events(database, given, top, progress)
     if not found:
         progress.notice("No words burst together. A shorter --epoch shows shorter events.")
@@ -78,11 +78,13 @@ def track(
     """
     if sum(start is not None for start in (words, event, topic)) > 1:
         raise click.UsageError("give only one of --words, --event and --topic")
-    from cli.context import open_database
+    if run is not None and topic is None:
+        raise click.UsageError("--run names the run of a --topic")
+    from cli.context import open_existing
     from cli.jobs import track as job
 
     progress = TerminalProgress()
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         seeds = None if words is None else [word for word in words.split(",") if word.strip()]
         if event is not None:
             seeds = job.seeds_of_event(database, given, event, progress)

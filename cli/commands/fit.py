@@ -35,22 +35,24 @@ from cli.terminal import TerminalProgress
     help="Name of these results.",
 )
 @click.option(
-    "--replace", is_flag=True, help="Fit the run anew; the old results stay until the new are whole."
+    "--replace",
+    is_flag=True,
+    help="Fit anew, with only the settings given; the old results stay until the new are whole.",
 )
 @format_option
 @workspace_option
 def fit(run: str, replace: bool, threads: int, format: str, workspace: Path, **given: Any) -> None:
     """Find communities and topics in each epoch, and their history.
 
-    Run again, it keeps the run's settings and fits only the epochs that are new or changed, and those after them.
+    Run again, it keeps the run's settings and fits only from the first new or changed epoch on.
 
     \b
       cotide fit --epoch week --communities 4
       cotide fit --run published --model paper
     """
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.jobs import fit as job
 
     progress = TerminalProgress()
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         print_records(job.fit(database, run, given, replace, threads, progress), format)

@@ -14,19 +14,15 @@ from cli.terminal import TerminalProgress, printable
 @workspace_option
 def status(format: str, workspace: Path) -> None:
     """Show what the graph holds: data, runs and events."""
-    from cli.context import open_database
+    from cli.context import has_database, no_workspace, open_existing
     from cli.jobs.housekeeping import contents
-    from graphstore.address import address_from_environment
-    from graphstore.local.server import LocalServer
 
     progress = TerminalProgress()
-    if not address_from_environment() and not LocalServer(workspace, progress).exists():
-        progress.notice(
-            f"There is no workspace in {workspace} yet. Start with cotide ingest FILE, or cotide demo."
-        )
+    if not has_database(workspace):
+        progress.notice(f"There is {no_workspace(workspace)}.")
         print_records([], format)
         return
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         data, run_rows, event_rows = contents(database)
     if format != "table":
         print_records(
@@ -51,9 +47,9 @@ def status(format: str, workspace: Path) -> None:
 @workspace_option
 def runs(format: str, workspace: Path) -> None:
     """List the fitted runs."""
-    from cli.context import open_database
+    from cli.context import open_existing
 
-    with open_database(workspace, TerminalProgress()) as database:
+    with open_existing(workspace, TerminalProgress()) as database:
         print_records(database.read("housekeeping/runs"), format)
 
 
@@ -68,7 +64,7 @@ def remove(kind: str, name: str, workspace: Path) -> None:
       cotide remove run published
       cotide remove user some_handle
     """
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.jobs import housekeeping
 
     progress = TerminalProgress()
@@ -77,6 +73,6 @@ def remove(kind: str, name: str, workspace: Path) -> None:
         "event": housekeeping.remove_event,
         "user": housekeeping.remove_user,
     }[kind]
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         job(database, name, progress)
     print(printable(f"Removed {kind} {name}."))

@@ -14,14 +14,16 @@ from analytics.periods import Period
 from analytics.progress import Progress
 from analytics.results import EpochFit
 from analytics.settings import Settings
-from cli.jobs.online import bring_up_to_date, chosen_settings, tell_what_was_spared
+from cli.jobs.online import bring_up_to_date, chosen_settings, tell_what_is_reset, tell_what_was_spared
 from cli.jobs.schedule import TIME_DEFAULTS, plan
 from graphstore.database import Database, Row
-from graphstore.lock import sole_writer
+from graphstore.lock import one_at_a_time, sole_writer
 from graphstore.results.piece import Piece
 from graphstore.results.runs import RUN, run_owner, run_piece
 from graphstore.results.store import ResultStore
 from graphstore.users import Users
+
+SHOWN_RUN_LOCK = "the shown run"
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def fit(
     owner = run_owner(name)
     with sole_writer(database, owner) as writer, ThreadPoolExecutor(threads) as pool:
         store = ResultStore(writer, Users(database))
+        replaced = store.properties(RUN) if replace else None
         if replace:
             store.supersede(0)
         run = chosen_settings(
@@ -72,6 +75,7 @@ def fit(
         )
         schedule = plan(database, run, progress)
         run |= {"name": name, "epoch": schedule.unit}
+        tell_what_is_reset(given, run, replaced, progress)
         settings = Settings(**{setting.name: run[setting.name] for setting in fields(Settings)})
 
         def step(
@@ -106,7 +110,8 @@ def fit(
     epochs = database.read("results/run_summary", run=name, owner=owner)
     if unsettled := [epoch["label"] for epoch in epochs if epoch["converged"] is False]:
         progress.notice(
-            f"Not converged in {len(unsettled)} epochs, such as {unsettled[0]}: try --replace with more --sweeps."
+            f"Not converged in {len(unsettled)} epochs, such as {unsettled[0]}: "
+            "repeat the run's settings with --replace and more --sweeps."
         )
     return epochs
 
@@ -114,8 +119,11 @@ def fit(
 def show_run(store: ResultStore, name: str | None, memory: RunMemory, progress: Progress) -> None:
     """Put the run's latest community and topic on each user."""
     latest = {"community": memory.community, "topic": memory.topic}
-    foreign = {
-        property: store.users.show(store.writer, property, ids.by_user()) for property, ids in latest.items()
-    }
-    store.writer.write("results/set_shown_run", run=name)
+    # Two runs that finish together would otherwise leave some users with the ids of each.
+    with one_at_a_time(store.writer.database, SHOWN_RUN_LOCK):
+        foreign = {
+            property: store.users.show(store.writer, property, ids.by_user())
+            for property, ids in latest.items()
+        }
+        store.writer.write("results/set_shown_run", run=name)
     tell_what_was_spared(store, foreign, progress)

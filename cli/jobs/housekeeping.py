@@ -12,8 +12,8 @@ from graphstore.database import BATCH, Database, Row
 from graphstore.ingest import DATA_LOCK
 from graphstore.lock import sole_writer
 from graphstore.pull import EARLIEST, LATEST, first_time, last_time
-from graphstore.results.events import EVENT, event_owner
-from graphstore.results.runs import RUN, run_owner
+from graphstore.results.events import event_owner
+from graphstore.results.runs import run_owner
 from graphstore.results.store import CHECKPOINT, ResultStore
 from graphstore.users import Users
 
@@ -31,7 +31,7 @@ def contents(database: Database) -> tuple[Row, list[Row], list[Row]]:
 def remove_run(database: Database, name: str, progress: Progress) -> None:
     with sole_writer(database, run_owner(name)) as writer:
         store = ResultStore(writer, Users(database))
-        if store.properties(RUN) is None:
+        if store.is_empty:
             raise CotideError(f"there is no run {name}: cotide runs lists them")
         if database.value("results/shown_run") == name:
             _show_another_run(store, name, progress)
@@ -52,7 +52,7 @@ def _show_another_run(store: ResultStore, removed: str, progress: Progress) -> N
 def remove_event(database: Database, name: str, progress: Progress) -> None:
     with sole_writer(database, event_owner(name)) as writer:
         store = ResultStore(writer, Users(database))
-        if store.properties(EVENT) is None:
+        if store.is_empty:
             raise CotideError(f"there is no event {name}: cotide status lists them")
         show_event(store, name, EventMemory(), progress)
         _remove_all(store, progress)
@@ -72,7 +72,8 @@ def remove_user(database: Database, name: str, progress: Progress) -> None:
         element = _only_user(database, name)
         if types := database.value("housekeeping/foreign_edges", element=element):
             raise CotideError(
-                f"{name} or their posts have edges that cotide did not write ({', '.join(types)}): delete those first"
+                f"{name} or their posts have edges that cotide did not write ({', '.join(types)}): "
+                "delete those first"
             )
         first = database.value("housekeeping/user_first_time", element=element)
         owners = database.value("housekeeping/owners")

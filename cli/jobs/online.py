@@ -26,9 +26,21 @@ def chosen_settings(given: Row, defaults: Row, stored: Row | None, owner: str, o
     for name, value in given.items():
         if stored.get(name) != value:
             raise CotideError(
-                f"{owner} has {name} {stored.get(name, 'unset')}, not {value}: add --replace to redo it, or {otherwise}"
+                f"{owner} has {name} {stored.get(name, 'unset')}, not {value}: "
+                f"add --replace to redo it, or {otherwise}"
             )
     return {name: stored.get(name) for name in defaults}
+
+
+def tell_what_is_reset(given: Row, chosen: Row, replaced: Row | None, progress: Progress) -> None:
+    """With --replace, an option that is left out goes back to its default."""
+    reset = [
+        f"--{name} {replaced[name]}"
+        for name, value in given.items()
+        if replaced and value is None and replaced.get(name) not in (None, chosen[name])
+    ]
+    if reset:
+        progress.notice(f"--replace starts from the defaults, so it does not keep {' '.join(reset)}.")
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Which epochs a job covers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
 from analytics.epoch import Epoch
@@ -21,9 +21,15 @@ class Schedule:
     periods: list[Period]
     start: datetime  # the first and the last period may reach outside what was asked for
     end: datetime
+    progress: Progress = field(default_factory=Progress)
 
     def pull(self, database: Database, period: Period) -> Epoch:
-        return pull_epoch(database, max(period.start, self.start), min(period.end, self.end))
+        def left_out(count: int) -> None:
+            self.progress.notice(
+                f"{period.label}: left out {count:,} posts and interactions that lack an id or a User."
+            )
+
+        return pull_epoch(database, max(period.start, self.start), min(period.end, self.end), left_out)
 
     def epochs(self, database: Database, progress: Progress, description: str) -> Iterator[Epoch]:
         with progress.task(description, len(self.periods)) as advance:
@@ -59,8 +65,8 @@ def plan(database: Database, settings: Row, progress: Progress) -> Schedule:
     kept = without_strays(occupied, early=not settings["since"], late=not settings["until"])
     if strays := [quarter for quarter in occupied if quarter not in kept]:
         progress.notice(
-            f"Left out {sum(quarter.records for quarter in strays):,} posts and interactions dated years from all "
-            f"others, such as {strays[0].first.date()}. To include them, give --since or --until."
+            f"Left out {sum(quarter.records for quarter in strays):,} posts and interactions dated years "
+            f"from all others, such as {strays[0].first.date()}. To include them, give --since or --until."
         )
     first = kept[0].first
     after = next((quarter.first for quarter in strays if quarter.first > first), end)
@@ -68,7 +74,7 @@ def plan(database: Database, settings: Row, progress: Progress) -> Schedule:
     calendar = Calendar(settings["epoch"] or suitable_unit(last - first), settings["timezone"])
     if (count := calendar.number(last) - calendar.number(first) + 1) > MAX_EPOCHS:
         raise CotideError(
-            f"{first.date()} to {last.date()} is {count:,} {calendar.unit}s, and the limit is {MAX_EPOCHS:,} epochs: "
-            "choose a longer --epoch, or give --since and --until"
+            f"{first.date()} to {last.date()} is {count:,} {calendar.unit}s, and the limit is "
+            f"{MAX_EPOCHS:,} epochs: choose a longer --epoch, or give --since and --until"
         )
-    return Schedule(calendar.unit, calendar.periods(first, last), start, end)
+    return Schedule(calendar.unit, calendar.periods(first, last), start, end, progress)

@@ -11,7 +11,7 @@ from analytics.events.seeds import SeedFinder, clean_seeds
 from analytics.events.tracking import EventMemory, track_epoch
 from analytics.periods import Period
 from analytics.progress import Progress
-from cli.jobs.online import bring_up_to_date, chosen_settings, tell_what_was_spared
+from cli.jobs.online import bring_up_to_date, chosen_settings, tell_what_is_reset, tell_what_was_spared
 from cli.jobs.schedule import TIME_DEFAULTS, Schedule, plan
 from graphstore.database import Database, Row
 from graphstore.lock import sole_writer
@@ -73,6 +73,7 @@ def track(database: Database, name: str, given: Row, replace: bool, progress: Pr
         given = given | {"seeds": list(dict.fromkeys(clean_seeds(given["seeds"])))}
     with sole_writer(database, owner) as writer:
         store = ResultStore(writer, Users(database))
+        replaced = store.properties(EVENT) if replace else None
         if replace:
             store.supersede(0)
         stored = store.properties(EVENT)
@@ -82,6 +83,7 @@ def track(database: Database, name: str, given: Row, replace: bool, progress: Pr
             raise CotideError(f"say what {owner} is about, with --words, --topic or --event")
         schedule = plan(database, event, progress)
         event |= {"name": name, "epoch": schedule.unit}
+        tell_what_is_reset(given, event, replaced, progress)
         if stored is None:
             _check_seeds_occur(database, schedule, event["seeds"], progress)
 
@@ -104,7 +106,7 @@ def track(database: Database, name: str, given: Row, replace: bool, progress: Pr
 
 
 def _check_seeds_occur(database: Database, schedule: Schedule, seeds: list[str], progress: Progress) -> None:
-    """Before anything is written. The search runs backward, since an event is seldom the first thing in the data."""
+    """Before anything is written. The search runs backward, since an event seldom opens the data."""
     with progress.task("Looking for the words", len(schedule.periods)) as advance:
         for period in reversed(schedule.periods):
             if SeedFinder(schedule.pull(database, period)).counts(seeds).nnz:

@@ -1,3 +1,3 @@
-MATCH (node:Run|Event|CotideDraft) WHERE node.cotide IS NOT NULL
+MATCH (node:Run|Event|CotideDraft|CotideCheckpoint) WHERE node.cotide IS NOT NULL
 WITH DISTINCT node.cotide AS owner ORDER BY owner
 RETURN collect(owner) AS owners

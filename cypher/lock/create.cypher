@@ -1,4 +1,4 @@
-UNWIND [$name, $name + ' turn'] AS name
+UNWIND $names AS name
 OPTIONAL MATCH (existing:CotideLock {name: name})
 WITH name WHERE existing IS NULL
 MERGE (:CotideLock {name: name})

@@ -1,4 +1,4 @@
-"""A model's memory as bytes: compressed NumPy arrays and JSON, and never a pickle, since servers are shared."""
+"""A model's memory as bytes: compressed NumPy arrays and JSON. Never a pickle, since servers are shared."""
 
 import io
 import json

@@ -5,16 +5,6 @@ from typing import Any, NamedTuple
 
 from graphstore.database import Row
 
-# Every property that cotide puts on a result node. A node with any other has been annotated by someone.
-PROPERTIES = frozenset(
-    """
-    cotide cotideKey name run event epoch index id topic community label start end timezone since until
-    model topics communities seed sweeps seeds posts tokens links users converged trace words weights
-    popularity change size activeSize leaders seedPosts fingerprint bytes wordPerplexity linkPerplexity
-    coherence stability topicsFound communitiesFound recommended
-    """.split()  # noqa: SIM905
-)
-
 
 def key(label: str, *parts: int) -> str:
     """Names a node among the results of one run or event."""
@@ -44,7 +34,6 @@ class Piece:
     post_fans: list[Fan] = field(default_factory=list)
 
     def node(self, node: str, /, **properties: Any) -> str:
-        assert properties.keys() <= PROPERTIES, properties.keys() - PROPERTIES
         self.nodes[node] = properties
         return node
 

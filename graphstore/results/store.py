@@ -4,6 +4,7 @@ Nodes are first written as drafts, which have no label that a query would ask fo
 then gives them their labels and turns the nodes that they supersede into drafts, to be deleted at leisure.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from graphstore.database import BATCH, Row, Transaction, batches
 from graphstore.lock import Writer
 from graphstore.results.checkpoint import Memory, pack, unpack
-from graphstore.results.piece import PROPERTIES, Edge, Fan, Piece, key
+from graphstore.results.piece import Edge, Fan, Piece, key
 from graphstore.users import Users
 
 CHECKPOINT = "CotideCheckpoint"
@@ -34,14 +35,30 @@ class ResultStore:
         self._superseded: list[tuple[str, str]] = []
         self._drafts: list[tuple[str, str]] = []
         self._edges: list[Edge] = []
+        self._staged: Counter[int] = Counter()  # nodes by epoch
         self._delete_drafts()
-        for element, stored_key, fingerprint in writer.database.value(
-            "results/live_nodes", owner=writer.name
+        self._read_live_nodes()
+
+    def _read_live_nodes(self) -> None:
+        """An epoch from which someone has deleted a node counts as not fitted."""
+        checkpoints = {}
+        for element, stored_key, *checkpoint in self.writer.database.value(
+            "results/live_nodes", owner=self.writer.name
         ):
             epoch, node = stored_key.split(":")
             self._nodes[node] = _Node(element, int(epoch))
-            if fingerprint:
-                self.fingerprints[int(epoch)] = fingerprint
+            if _label(node) == CHECKPOINT:
+                checkpoints[int(epoch)] = checkpoint
+        present = Counter(node.epoch for node in self._nodes.values())
+        self.fingerprints = {
+            epoch: fingerprint
+            for epoch, (fingerprint, written) in checkpoints.items()
+            if present[epoch] >= (written or 0)
+        }
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._nodes
 
     def properties(self, node: str) -> Row | None:
         if node not in self._nodes:
@@ -77,6 +94,7 @@ class ResultStore:
 
     def stage(self, epoch: int, piece: Piece) -> None:
         self._create(epoch, piece.nodes)
+        self._staged[epoch] += len(piece.nodes)
         self._edges += piece.edges
         self._attach(
             piece.user_fans, self.users.elements({row[0] for fan in piece.user_fans for row in fan.rows})
@@ -88,8 +106,10 @@ class ResultStore:
 
     def stage_checkpoint(self, epoch: int, fingerprint: str, memory: object | None) -> None:
         packed = b"" if memory is None else pack(memory)
-        for part, start in enumerate(range(0, max(len(packed), 1), CHECKPOINT_PART_BYTES)):
-            properties = {"fingerprint": fingerprint, "bytes": packed[start : start + CHECKPOINT_PART_BYTES]}
+        starts = range(0, max(len(packed), 1), CHECKPOINT_PART_BYTES)
+        shared = {"fingerprint": fingerprint, "nodes": self._staged.pop(epoch, 0) + len(starts)}
+        for part, start in enumerate(starts):
+            properties = shared | {"bytes": packed[start : start + CHECKPOINT_PART_BYTES]}
             self._create(epoch, {key(CHECKPOINT, epoch, part): properties})
 
     def publish(self) -> None:
@@ -151,9 +171,7 @@ class ResultStore:
             pass
         while True:
             # Checkpoint parts are large, and a transaction holds what it deletes in memory.
-            [row] = self.writer.write(
-                "results/delete_drafts", owner=owner, limit=50, properties=sorted(PROPERTIES)
-            )
+            [row] = self.writer.write("results/delete_drafts", owner=owner, limit=50)
             self.kept += row["kept"]
             if not row["handled"]:
                 return
