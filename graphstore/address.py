@@ -11,11 +11,12 @@ class Address:
     username: str
     password: str = field(repr=False)
     database: str | None = None
+    login_source: str = "NEO4J_USERNAME and NEO4J_PASSWORD"
 
     @property
     def shown(self) -> str:
         """The URI without any login that was written into it."""
-        return re.sub(r"(^|//)[^/].*@", r"\1", self.uri)
+        return re.sub(r"^([\w+]+://)?.*@", r"\1", self.uri).partition("?")[0]
 
 
 def address_from_environment() -> Address | None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import neo4j
@@ -96,18 +96,19 @@ def connect(address: Address) -> Iterator[Database]:
 
 
 def _driver(address: Address) -> neo4j.Driver:
-    try:
-        return neo4j.GraphDatabase.driver(
-            address.uri,
-            auth=(address.username, address.password),
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-            connection_timeout=15,
-        )
-    except (exceptions.ConfigurationError, ValueError):
-        raise CotideError(
-            "NEO4J_URI must look like neo4j://host:7687, with the login in NEO4J_USERNAME and NEO4J_PASSWORD"
-        ) from None
+    # The driver would also take Browser's http address, for a protocol that cotide does not use.
+    if address.uri.startswith(("bolt", "neo4j")):
+        with suppress(exceptions.ConfigurationError, ValueError):
+            return neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=15,
+            )
+    raise CotideError(
+        "NEO4J_URI must look like neo4j://host:7687, with the login in NEO4J_USERNAME and NEO4J_PASSWORD"
+    )
 
 
 def _check_version(agent: str, address: Address) -> None:
@@ -118,7 +119,7 @@ def _check_version(agent: str, address: Address) -> None:
 
 def _explain(error: Exception, address: Address) -> str:
     if isinstance(error, exceptions.AuthError):
-        return f"Neo4j at {address.shown} refused the user name or password: check NEO4J_USERNAME and NEO4J_PASSWORD"
+        return f"Neo4j at {address.shown} refused the user name or password: check {address.login_source}"
     if isinstance(
         error, exceptions.ServiceUnavailable | exceptions.SessionExpired | exceptions.DatabaseUnavailable
     ):

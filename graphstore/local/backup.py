@@ -4,10 +4,13 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pyarrow as pa
+
 from analytics.errors import CotideError
 from graphstore.local.server import LocalServer
 
 DUMP = "neo4j.dump"
+DUMP_SIGNATURE = b"DZV1"  # one zstd stream with a checksum follows
 
 
 def back_up(server: LocalServer, file: Path) -> None:
@@ -15,6 +18,8 @@ def back_up(server: LocalServer, file: Path) -> None:
         raise CotideError(f"{server.workspace} is not a workspace: name one with --workspace")
     if file.exists():
         raise CotideError(f"{file} exists: name a new file")
+    if not file.parent.is_dir():
+        raise CotideError(f"{file.parent}: no such folder")
     with server.lock(), TemporaryDirectory(dir=file.parent, prefix=".cotide-") as folder:
         was_running = server.process() is not None
         # Only a store that was shut down cleanly can be dumped.
@@ -32,6 +37,7 @@ def back_up(server: LocalServer, file: Path) -> None:
 def restore_into(server: LocalServer, file: Path) -> None:
     if not file.is_file():
         raise CotideError(f"{file}: no such file")
+    _check_whole(file)
     with server.lock():
         if server.exists() or (server.home / "data" / "databases" / "system").exists():
             raise CotideError(f"{server.workspace} already holds a graph: restore into a new --workspace")
@@ -52,3 +58,16 @@ def restore_into(server: LocalServer, file: Path) -> None:
             if (server.home / "data").exists():
                 shutil.rmtree(server.home / "data")
             Path(folder, "data").rename(server.home / "data")
+
+
+def _check_whole(file: Path) -> None:
+    """Reads to the very end, where the checksum is."""
+    with file.open("rb") as dump:
+        if dump.read(len(DUMP_SIGNATURE)) != DUMP_SIGNATURE:
+            raise CotideError(f"{file} is not a backup made by cotide db backup")
+        try:
+            stream = pa.input_stream(dump, compression="zstd")
+            while stream.read(1 << 20):
+                pass
+        except OSError:
+            raise CotideError(f"{file} is damaged or cut short: restore another backup") from None

@@ -65,7 +65,9 @@ def _maven_mirror(maven_settings: Path) -> Repository | None:
         field(server, "id"): (field(server, "username"), field(server, "password"))
         for server in settings.iterfind(".//{*}server")
     }
-    for mirror in settings.iterfind(".//{*}mirror"):
+    # As in Maven, a mirror of exactly Central goes before any pattern.
+    mirrors = settings.iterfind(".//{*}mirror")
+    for mirror in sorted(mirrors, key=lambda mirror: field(mirror, "mirrorOf") != "central"):
         covered = set(field(mirror, "mirrorOf").replace(" ", "").split(","))
         if covered & {"central", "*", "external:*"} and "!central" not in covered:
             return Repository(field(mirror, "url"), logins.get(field(mirror, "id")))

@@ -38,9 +38,8 @@ class LocalServer:
         return self.password_file.exists()
 
     def address(self) -> Address:
-        return Address(
-            f"bolt://{LOOPBACK}:{self._ports().bolt}", "neo4j", self.password_file.read_text().strip()
-        )
+        uri, password = f"bolt://{LOOPBACK}:{self._ports().bolt}", self.password_file.read_text().strip()
+        return Address(uri, "neo4j", password, login_source=str(self.password_file))
 
     def browser_url(self) -> str:
         return f"http://{LOOPBACK}:{self._ports().http}/browser/"
@@ -53,7 +52,8 @@ class LocalServer:
         """Start the server unless it runs, and wait until it serves."""
         with self.lock():
             process = self.process()
-            if process and self._await_serving(process):
+            # With its log deleted, a running server would never be seen to have started.
+            if process and (not self._log.exists() or self._await_serving(process)):
                 return self.address()
             # A server whose workspace was deleted under it would write into the new one.
             for orphan in self._processes():
