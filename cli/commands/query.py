@@ -5,18 +5,62 @@ from pathlib import Path
 import click
 
 from cli.commands.options import format_option, workspace_option
-from cli.output import print_rows
+from cli.output import print_records, print_rows
 from cli.terminal import TerminalProgress
 
 
+def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = {}
+    for value in values:
+        key, equals, text = value.partition("=")
+        if not (key and equals):
+            raise click.BadParameter(f"{value!r} is not of the form K=V")
+        if key in pairs:
+            raise click.BadParameter(f"{key} is given twice")
+        pairs[key] = text
+    return pairs
+
+
 @click.command()
-@click.argument("query", metavar="NAME-OR-CYPHER")
-@click.option("--param", "parameters", metavar="K=V", multiple=True, help="A parameter of the query.")
+@click.argument("query", metavar="[NAME-OR-CYPHER]", required=False)
+@click.option(
+    "--param", "given", metavar="K=V", multiple=True, callback=_pairs, help="A parameter of the query."
+)
+@click.option("--show", is_flag=True, help="Print a named query's Cypher, which explains its parameters.")
 @format_option
 @workspace_option
-def query(query: str, parameters: tuple[str, ...], format: str, workspace: Path) -> None:
-    """Ask the graph a question. It only reads."""
-    from cli.context import open_database
+def query(query: str | None, given: dict[str, str], show: bool, format: str, workspace: Path) -> None:
+    """Ask the graph a question, by name or in Cypher. Alone, it lists the names. It only reads.
 
-    with open_database(workspace, TerminalProgress()) as database:
-        print_rows(*database.ask(query, dict(parameter.split("=", 1) for parameter in parameters)), format)
+    \b
+      cotide query topic_trends
+      cotide query event_uptake --param event=ukraine
+      cotide query 'MATCH (t:Topic {id: $id}) RETURN t.label' --param id=3
+    """
+    from cli.context import open_database
+    from cli.jobs import query as job
+    from cypher.questions import library
+    from graphstore.questions import answer
+
+    if query is None:
+        listing = [
+            {"name": one.name, "answers": one.title, "parameters": list(one.inputs)}
+            for one in library().values()
+        ]
+        print_records(listing, format)
+        return
+    question, progress = job.find_question(query), TerminalProgress()
+    job.check_names(question, query, given)
+    if show:
+        if question is None:
+            raise click.UsageError("--show needs the name of a query: cotide query lists them")
+        print(question.text, end="")
+        return
+    with open_database(workspace, progress) as database:
+        if question:
+            columns, rows = answer(database, question.name, **job.question_inputs(database, question, given))
+        else:
+            columns, rows = database.ask(query, job.cypher_parameters(query, given))
+    print_rows(columns, rows, format)
+    if not rows and format == "table":
+        progress.notice("No rows.")

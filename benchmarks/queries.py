@@ -1,0 +1,62 @@
+"""How long each question of the library takes in a fitted workspace, and whether it scans all posts.
+
+python -m benchmarks.queries WORKSPACE
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from cli.context import open_database
+from cli.output import print_records
+from cli.terminal import TerminalProgress
+from cypher.questions import library
+from graphstore.database import Database, Row
+from graphstore.questions import answer
+
+REPEATS = 3
+LIMIT_SECONDS = 1.0
+
+
+def _operators(plan: Row) -> Iterator[str]:
+    yield f"{plan['operatorType']} {plan['args'].get('Details', '')}"
+    for child in plan.get("children", []):
+        yield from _operators(child)
+
+
+def scans_posts(database: Database, text: str) -> bool:
+    with database.session() as session:
+        plan = session.run(f"EXPLAIN {text}").consume().plan
+    return any(
+        "Scan" in step.split()[0] and any(sign in step for sign in (":Post", ":POSTED", "AllNodes", "AllRel"))
+        for step in _operators(plan)
+    )
+
+
+def measure(database: Database, name: str) -> Row:
+    """The first time includes planning, unless the server has seen the query before."""
+    seconds = []
+    for _ in range(1 + REPEATS):
+        start = time.perf_counter()
+        _, rows = answer(database, name)
+        seconds.append(time.perf_counter() - start)
+    return {
+        "query": name,
+        "rows": len(rows),
+        "first": round(seconds[0], 2),
+        "median": round(statistics.median(seconds[1:]), 2),
+        "scansPosts": scans_posts(database, library()[name].text),
+    }
+
+
+def main() -> None:
+    with open_database(Path(sys.argv[1]), TerminalProgress(), local=True) as database:
+        results = [measure(database, name) for name in library()]
+    print_records(results, "table")
+    sys.exit(any(result["scansPosts"] or result["median"] > LIMIT_SECONDS for result in results))
+
+
+if __name__ == "__main__":
+    main()

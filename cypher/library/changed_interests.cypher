@@ -1,0 +1,23 @@
+// Who changed interests
+// freshStart is the chance that a user's topics broke with their past: the posterior of s = 0.
+WITH
+  null AS run,    // a run's name; null is the run fitted last
+  null AS epoch,  // an epoch's index; null is all
+  20 AS top       // users
+MATCH (store:CotideStore)
+WITH *, 'run ' + coalesce(run, store.shownRun) AS owner
+CALL (owner, epoch) {
+  MATCH (state:CommunityState {cotide: owner}) WHERE coalesce(state.epoch = epoch, true)
+  MATCH (state)<-[member:MEMBER_OF]-(person:User) WHERE member.freshStart > 0
+  WITH state, member, person ORDER BY member.freshStart DESC, state.epoch, person.id
+  RETURN collect({person: person, epoch: state.epoch, chance: member.freshStart}) AS rows
+}
+UNWIND rows[..top] AS row
+WITH owner, row, row.person AS person
+WITH row, person, COLLECT {
+  MATCH (person)-[interest:INTERESTED_IN]->(subject:TopicState {cotide: owner}) WHERE subject.epoch <= row.epoch
+  RETURN subject ORDER BY subject.epoch DESC, interest.weight DESC
+} AS subjects
+RETURN coalesce(person.name, person.id) AS user, row.epoch AS epoch, row.chance AS freshStart,
+  [subject IN subjects WHERE subject.epoch < row.epoch][0].label AS before,
+  [subject IN subjects WHERE subject.epoch = row.epoch][0].label AS after

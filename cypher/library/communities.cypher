@@ -1,0 +1,17 @@
+// Each community's size, change and main topic, epoch by epoch
+// Members post or link in the epoch. The mentioned are only named by others.
+WITH
+  null AS run,        // a run's name; null is the run fitted last
+  null AS community,  // a community's id; null is all
+  null AS epoch       // an epoch's index; null is all
+MATCH (store:CotideStore)
+WITH *, 'run ' + coalesce(run, store.shownRun) AS owner
+MATCH (state:CommunityState {cotide: owner})-[:IN_EPOCH]->(period:Epoch)
+WHERE coalesce(state.community = community, true) AND coalesce(state.epoch = epoch, true)
+RETURN state.epoch AS epoch, period.label AS period, state.community AS community, state.label AS label,
+  state.activeSize AS members, state.size - state.activeSize AS mentioned, state.change AS change,
+  COLLECT { MATCH (parent:CommunityState)-[:EVOLVES_TO]->(state) RETURN parent.community AS id ORDER BY id } AS parents,
+  COLLECT {
+    MATCH (state)-[share:DISCUSSES]->(subject:TopicState) RETURN subject.label ORDER BY share.weight DESC LIMIT 1
+  }[0] AS mainTopic
+ORDER BY epoch, community

@@ -1,0 +1,15 @@
+// A topic's history, with the communities that discuss it and its most telling posts
+WITH
+  null AS run,   // a run's name; null is the run fitted last
+  null AS topic  // a topic's id; null is the most popular of the last epoch
+MATCH (store:CotideStore)
+WITH *, 'run ' + coalesce(run, store.shownRun) AS owner
+MATCH (latest:TopicState {cotide: owner})-[:STATE_OF]->(subject:Topic) WHERE coalesce(latest.topic = topic, true)
+WITH subject ORDER BY latest.epoch DESC, latest.popularity DESC LIMIT 1
+MATCH (subject)<-[:STATE_OF]-(state:TopicState)
+UNWIND [path = (state)-[:EVOLVES_TO]->(:TopicState) | path]
+  + [path = (:CommunityState)-[share:DISCUSSES]->(state) WHERE share.weight >= 0.1 | path]
+  + COLLECT {
+    MATCH path = (state)<-[about:ABOUT]-(:Post)<-[:POSTED]-(:User) RETURN path ORDER BY about.weight DESC LIMIT 1
+  } AS path
+RETURN path

@@ -1,0 +1,7 @@
+// An event's popularity and wording, epoch by epoch
+WITH
+  null AS event  // an event's name; null is all
+MATCH (now:EventState) WHERE now.cotide = 'event ' + coalesce(event, now.event)
+RETURN now.event AS event, now.epoch AS epoch, now.label AS period, now.posts AS posts,
+  now.popularity AS popularity, now.words[..8] AS words
+ORDER BY event, epoch

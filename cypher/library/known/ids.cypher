@@ -1,0 +1,3 @@
+MATCH (node:Topic|Community {cotide: 'run ' + $run})
+RETURN collect(CASE WHEN node:Topic THEN node.id END) AS topic,
+  collect(CASE WHEN node:Community THEN node.id END) AS community

@@ -1,0 +1,8 @@
+// Held-out perplexity against the numbers of topics and communities
+// It lists what cotide select tried.
+MATCH (tried:Selection {cotide: 'selection'})
+RETURN tried.model AS model, tried.topics AS topics, tried.communities AS communities,
+  tried.wordPerplexity AS wordPerplexity, tried.linkPerplexity AS linkPerplexity, tried.coherence AS coherence,
+  tried.stability AS stability, tried.topicsFound AS topicsFound, tried.communitiesFound AS communitiesFound,
+  tried.recommended AS recommended
+ORDER BY model, topics, communities

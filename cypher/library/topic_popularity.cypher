@@ -1,0 +1,13 @@
+// Each topic's popularity and words, epoch by epoch
+// Popularity is the mean share of users' attention.
+WITH
+  null AS run,    // a run's name; null is the run fitted last
+  null AS topic,  // a topic's id; null is all
+  null AS epoch   // an epoch's index; null is all
+MATCH (store:CotideStore)
+WITH *, 'run ' + coalesce(run, store.shownRun) AS owner
+MATCH (state:TopicState {cotide: owner})-[:IN_EPOCH]->(period:Epoch)
+WHERE coalesce(state.topic = topic, true) AND coalesce(state.epoch = epoch, true)
+RETURN state.epoch AS epoch, period.label AS period, state.topic AS topic, state.label AS label,
+  state.popularity AS popularity, state.change AS change, state.words[..8] AS words
+ORDER BY epoch, popularity DESC, topic

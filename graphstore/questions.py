@@ -1,0 +1,41 @@
+"""Asking the library's questions, and finding the runs that they can be asked of."""
+
+from typing import Any
+
+from analytics.errors import CotideError
+from cypher.questions import library
+from graphstore.database import Database, Row
+
+
+def answer(database: Database, name: str, /, **inputs: Any) -> tuple[list[str], list[list[Any]]]:
+    """Column names and rows. The inputs go as parameters, never as Cypher."""
+    return database.ask(library()[name].bound({key: f"${key}" for key in inputs}), inputs)
+
+
+def records(database: Database, name: str, /, **inputs: Any) -> list[Row]:
+    columns, rows = answer(database, name, **inputs)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def shown_run(database: Database) -> str | None:
+    return next((run["name"] for run in database.read("library/known/runs") if run["shown"]), None)
+
+
+def chosen_run(database: Database, name: str | None) -> str:
+    """The named run, or else the one fitted last."""
+    names = [run["name"] for run in database.read("library/known/runs")]
+    if not names:
+        raise CotideError("there is no run yet: run cotide fit first")
+    chosen = shown_run(database) if name is None else name
+    if chosen is None:
+        raise CotideError(f"name a run: {', '.join(names)}")
+    if chosen not in names:
+        raise CotideError(f"there is no run {name!r}; the runs are: {', '.join(names)}")
+    return chosen
+
+
+def run_if_any(database: Database, name: str | None) -> str | None:
+    """As `chosen_run`, but None where only events have been tracked."""
+    if name is None and not database.read("library/known/runs") and database.read("library/known/events"):
+        return None
+    return chosen_run(database, name)
