@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench-setup
+.PHONY: demo test lint chromium bench-setup
 
 demo: .venv/.run
 	$(BIN)/cotide demo
 
-test: lint
+test: lint chromium
 	$(BIN)/pytest
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The report's tests need a browser: the one on PATH, else Debian's where we are root, else Playwright's own.
+chromium: .venv/.dev
+	@command -v chromium >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
+		&& DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium fonts-dejavu-core; } \
+	|| $(BIN)/playwright install chromium
 
 bench-setup: .venv/.bench
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from analytics.errors import CotideError
-from cli.commands import db, demo, events, fit, housekeeping, ingest, query
+from cli.commands import db, demo, events, fit, housekeeping, ingest, query, views
 from cli.commands.options import FOLDER, WORKSPACE_HELP
 from cli.terminal import printable
 
@@ -30,6 +30,9 @@ for command in (
     events.events,
     events.track,
     query.query,
+    views.report,
+    views.export,
+    views.assets,
     housekeeping.status,
     housekeeping.runs,
     housekeeping.remove,

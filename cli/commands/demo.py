@@ -1,13 +1,22 @@
 """cotide demo"""
 
+import shlex
 from pathlib import Path
 
 import click
 
 from cli.commands.options import FOLDER, named_workspace, usable_cores
-from cli.terminal import TerminalProgress
+from cli.terminal import TerminalProgress, printable
 
 DEMO_WORKSPACE = Path(".cotide-demo")
+REPORT = "report.html"
+NEXT_STEPS = (
+    ("query", "list the questions"),
+    ("query topics_before_split", "what came before the split"),
+    ("query event_uptake", "who took up the flood first"),
+    ("assets", "files for Neo4j Browser and Bloom"),
+    ("db stop", "stop the demo's Neo4j"),
+)
 
 
 @click.command()
@@ -19,11 +28,28 @@ def demo(context: click.Context, workspace: Path | None) -> None:
     """Run everything on a made-up network with a planted story."""
     from cli.commands.db import print_connection
     from cli.context import open_database
-    from cli.jobs.demo import run_demo
+    from cli.jobs.demo import EVENT, RUN, run_demo
+    from cli.jobs.findings import findings
+    from cli.report.page import write_report
+    from graphstore.address import address_from_environment
     from graphstore.local.server import LocalServer
 
     workspace, progress = named_workspace(context, workspace) or DEMO_WORKSPACE, TerminalProgress()
     server = LocalServer(workspace, progress)
     with open_database(workspace, progress, local=True) as database:
         run_demo(database, server.home, usable_cores(), progress)
+        write_report(database, workspace / REPORT, RUN, progress)
+        found = list(findings(database, RUN, EVENT))
+
+    place = shlex.quote(str(workspace))
+    lines = [
+        "What cotide found in a made-up town forum:",
+        *(f"  {sentence}" for sentence in found),
+        "",
+        f"Open {workspace / REPORT} in a web browser, or try:",
+        *(f"  cotide --workspace {place} {command:<26} # {purpose}" for command, purpose in NEXT_STEPS),
+        *(["  Unset NEO4J_URI first, or they will ask that server."] if address_from_environment() else []),
+        "",
+    ]
+    print("\n".join(map(printable, lines)))
     print_connection(server)

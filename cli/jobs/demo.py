@@ -22,5 +22,6 @@ def run_demo(database: Database, folder: Path, threads: int, progress: Progress)
         raise CotideError("that workspace holds other data: give the demo a new --workspace")
     write_story(story)
     load(database, [story], ReadOptions(), progress)
-    fit(database, RUN, {"epoch": "week"}, False, threads, progress)
-    track(database, EVENT, {"seeds": ["flood"]}, False, progress)
+    # Replacing makes the demo the same each time, whatever has been tried in its workspace since.
+    fit(database, RUN, {"epoch": "week"}, True, threads, progress)
+    track(database, EVENT, {"seeds": ["flood"]}, True, progress)

@@ -34,7 +34,8 @@ VOCABULARY = {
     "sky": "telescope stars moon saturn nebula galaxy eyepiece orbit comet jupiter eclipse meteor "
     "aurora constellation lens tripod observatory venus cluster zenith crater aperture exposure dusk",
     "lanes": "lanes #bikelanes council petition traffic junction safety bollards consultation mayor parking "
-    "commute crossing budget proposal kerb signatures roundabout speeding planners route hearing barrier vote",
+    "commute crossing budget proposal kerb signatures roundabout speeding planners route hearing barrier "
+    "vote",
     "flood": "flood river sandbags #flood rain evacuation bridge warning levee rescue pumps cellar "
     "shelter volunteers damage overflow siren mud embankment forecast insurance boats donations closed",
     "common": "today week great morning new friends finally photo weekend tried love tips "
@@ -87,7 +88,8 @@ def _spread(alarm: Floats, posts: Posts, week: int) -> Floats:
 
 
 def write_story(path: Path) -> None:
-    random, names, alarm = np.random.default_rng(0), handles(), np.zeros(len(group_of_user()))
+    random, names = np.random.default_rng(0), handles()
+    alarm: Floats = np.zeros(len(names))
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "author", "time", "text"])

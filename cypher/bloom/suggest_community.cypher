@@ -1,0 +1,3 @@
+MATCH (store:CotideStore)
+MATCH (group:Community {cotide: 'run ' + store.shownRun})
+RETURN toString(group.id) + ': ' + group.label AS community ORDER BY group.id

@@ -1,0 +1,4 @@
+MATCH (state:CommunityState {cotide: 'run ' + $run})
+RETURN state.run AS run, state.epoch AS epoch, state.community AS community, state.label AS label,
+  state.size AS size, state.activeSize AS activeSize, state.change AS change
+ORDER BY epoch, community

@@ -1,0 +1,2 @@
+MATCH (state:EventState)<-[interest:INTERESTED_IN]-(person:User) WHERE state.cotide = 'event ' + state.event
+RETURN state.event AS event, state.epoch AS epoch, toString(person.id) AS user, interest.weight AS weight

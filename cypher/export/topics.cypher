@@ -1,0 +1,5 @@
+MATCH (state:TopicState {cotide: 'run ' + $run})
+RETURN state.run AS run, state.epoch AS epoch, state.topic AS topic, state.label AS label,
+  state.popularity AS popularity, state.change AS change,
+  [(:TopicState)-[step:EVOLVES_TO]->(state) | step.similarity][0] AS similarity
+ORDER BY epoch, topic

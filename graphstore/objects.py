@@ -1,0 +1,114 @@
+"""py2neo mappings of users, topics, communities and events, for reading in a notebook.
+
+py2neo is end-of-life, so it is an optional extra and nothing else in cotide imports this module.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from py2neo.ogm import Model, Property, Repository
+
+from analytics.progress import Progress
+from graphstore.address import address_from_environment
+from graphstore.local.server import LocalServer
+
+
+def _neighbours(model: Model, edge: str, kind: type[Model], inward: bool = False) -> list[tuple[Any, Any]]:
+    """Each neighbour of one kind, with its edge. RelatedTo ignores labels, and so would let drafts in."""
+    node = model.__node__
+    edges = node.graph.match((None, node) if inward else (node, None), edge)
+    ends = ((found.start_node if inward else found.end_node, found) for found in edges)
+    return [(kind.wrap(end), found) for end, found in ends if end.has_label(kind.__name__)]
+
+
+def _states(model: Model, kind: type[Model]) -> list[Any]:
+    return sorted(
+        (state for state, _ in _neighbours(model, "STATE_OF", kind, True)), key=lambda one: one.epoch
+    )
+
+
+class TopicState(Model):
+    run, epoch, start, topic, label = Property(), Property(), Property(), Property(), Property()
+    words, weights, popularity, change = Property(), Property(), Property(), Property()
+
+
+class CommunityState(Model):
+    run, epoch, start, community, label = Property(), Property(), Property(), Property(), Property()
+    size, active_size, change = Property(), Property("activeSize"), Property()
+
+    def members(self) -> list["User"]:
+        """The primary members who were active."""
+        found = _neighbours(self, "MEMBER_OF", User, True)
+        return [user for user, edge in found if edge["primary"] and edge["active"]]
+
+    def topics(self) -> list[tuple[TopicState, float]]:
+        """With their shares, the largest first."""
+        shares = [(state, edge["weight"]) for state, edge in _neighbours(self, "DISCUSSES", TopicState)]
+        return sorted(shares, key=lambda pair: -pair[1])
+
+
+class EventState(Model):
+    event, epoch, start, label = Property(), Property(), Property(), Property()
+    words, weights, popularity = Property(), Property(), Property()
+
+
+class Topic(Model):
+    run, id, label = Property(), Property(), Property()
+
+    def states(self) -> list[TopicState]:
+        return _states(self, TopicState)
+
+
+class Community(Model):
+    run, id, label = Property(), Property(), Property()
+
+    def states(self) -> list[CommunityState]:
+        return _states(self, CommunityState)
+
+
+class Event(Model):
+    name, seeds = Property(), Property()
+
+    def states(self) -> list[EventState]:
+        return _states(self, EventState)
+
+
+class User(Model):
+    id, name, community, topic = Property(), Property(), Property(), Property()
+
+    def journey(self, run: str = "default") -> list[CommunityState]:
+        """The primary community of each epoch."""
+        found = _neighbours(self, "MEMBER_OF", CommunityState)
+        states = [state for state, edge in found if edge["primary"] and state.run == run]
+        return sorted(states, key=lambda state: state.epoch)
+
+    def interest(self, event: str) -> dict[int, float]:
+        """By the event's epoch; negligible interest is left out."""
+        found = _neighbours(self, "INTERESTED_IN", EventState)
+        return dict(sorted((state.epoch, edge["weight"]) for state, edge in found if state.event == event))
+
+
+class Results(Repository):
+    """A repository whose look-ups pass over other people's nodes of the same labels."""
+
+    def user(self, id: str) -> User | None:
+        found: User | None = (
+            self.match(User).where(id=id).first() or self.match(User).where(id=id.casefold()).first()
+        )
+        return found
+
+    def topics(self, run: str = "default") -> list[Topic]:
+        return list(self.match(Topic).where(cotide=f"run {run}").order_by("_.id"))
+
+    def communities(self, run: str = "default") -> list[Community]:
+        return list(self.match(Community).where(cotide=f"run {run}").order_by("_.id"))
+
+    def event(self, name: str) -> Event | None:
+        found: Event | None = self.match(Event).where(cotide=f"event {name}").first()
+        return found
+
+
+def open_results(workspace: str | Path = ".cotide") -> Results:
+    """The server that NEO4J_URI names, or else the workspace's, started if need be."""
+    address = address_from_environment() or LocalServer(Path(workspace), Progress()).start()
+    return Results(address.uri, auth=(address.username, address.password), name=address.database)
