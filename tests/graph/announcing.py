@@ -1,0 +1,19 @@
+"""cotide with small batches, printing a line before each transaction that writes, so that a kill can aim."""
+
+from graphstore import database
+
+MARK = "writing"
+
+if __name__ == "__main__":
+    writing = database.Database.writing
+
+    def announced(self, work):
+        print(MARK, flush=True)
+        return writing(self, work)
+
+    database.BATCH = 50
+    database.Database.writing = announced
+
+    from cli.main import main
+
+    main()

@@ -1,0 +1,18 @@
+import random
+
+import pytest
+
+from tests.graph.kills import JOBS, Victim
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_killed_command_shows_no_half_epoch_and_recovers(server, tmp_path, job):
+    trial = Victim(server, job, tmp_path).kill("command", random.Random(job))
+    assert trial.whole_in_between
+    assert trial.recovered
+
+
+def test_a_killed_server_shows_no_half_epoch_and_recovers(server, tmp_path):
+    trial = Victim(server, "fit", tmp_path).kill("server", random.Random(0))
+    assert trial.whole_in_between
+    assert trial.recovered
