@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from cli.terminal import UNPRINTABLE, printable
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-INTERNAL = re.compile("cotide|cotideKey|cotide_.*")
+INTERNAL = re.compile("cotide([A-Z_].*)?")
 
 
 def plain(value: Any) -> Any:

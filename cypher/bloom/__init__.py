@@ -89,7 +89,9 @@ def _caption(key: str, type: str) -> Json:
 
 def _category(label: str, properties: dict[str, str], rules: list[Json]) -> Json:
     category = CATEGORIES[label]
-    internal = {"cotide": "string", "cotideKey": "string"}
+    internal = dict.fromkeys(("cotide", "cotideKey", "cotideLabel"), "string") | {
+        "cotideProperties": "bigint"
+    }
     if label == "User":
         copied = {name: type for name, type in properties.items() if name not in ("id", "name")}
         internal = {"cotide": "boolean"} | {f"cotide_{name}": type for name, type in copied.items()}

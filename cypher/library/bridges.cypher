@@ -1,4 +1,4 @@
-// The users who reach the most active members of other communities
+// Bridges: who reaches most members of other communities
 WITH
   null AS run,    // a run's name; null is the run fitted last
   null AS epoch,  // an epoch's index; null is the last

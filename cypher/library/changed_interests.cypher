@@ -6,12 +6,17 @@ WITH
   20 AS top       // users
 MATCH (store:CotideStore)
 WITH *, 'run ' + coalesce(run, store.shownRun) AS owner
-CALL (owner, epoch) {
-  MATCH (state:CommunityState {cotide: owner}) WHERE coalesce(state.epoch = epoch, true)
+MATCH (state:CommunityState {cotide: owner}) WHERE coalesce(state.epoch = epoch, true)
+// Ranking within each community first keeps the server from holding every membership at once.
+CALL (state, top) {
   MATCH (state)<-[member:MEMBER_OF]-(person:User) WHERE member.freshStart > 0
-  WITH state, member, person ORDER BY member.freshStart DESC, state.epoch, person.id
-  RETURN collect({person: person, epoch: state.epoch, chance: member.freshStart}) AS rows
+  WITH member, person ORDER BY member.freshStart DESC, person.id
+  WITH collect({person: person, epoch: state.epoch, chance: member.freshStart}) AS ranked
+  UNWIND ranked[..top] AS row
+  RETURN row
 }
+WITH owner, top, row ORDER BY row.chance DESC, row.epoch, row.person.id
+WITH owner, top, collect(row) AS rows
 UNWIND rows[..top] AS row
 WITH owner, row, row.person AS person
 WITH row, person, COLLECT {

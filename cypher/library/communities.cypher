@@ -1,4 +1,4 @@
-// Each community's size, change and main topic, epoch by epoch
+// Communities: size, change and main topic by epoch
 // Members post or link in the epoch. The mentioned are only named by others.
 WITH
   null AS run,        // a run's name; null is the run fitted last

@@ -1,4 +1,4 @@
-// How many active members went from each community to each other between two epochs
+// Flows of active members between communities
 WITH
   null AS run,      // a run's name; null is the run fitted last
   null AS earlier,  // an epoch's index; null is the one before the later

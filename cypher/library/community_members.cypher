@@ -1,4 +1,4 @@
-// A community's active members, those it links to most first
+// Members of a community, the most linked to first
 WITH
   null AS run,        // a run's name; null is the run fitted last
   null AS community,  // a community's id; null is all

@@ -1,4 +1,4 @@
-// How like itself a community is in two epochs, by topics and by links
+// Similarity of a community to itself in two epochs
 // Similarity is 1 - Jensen-Shannon in bits, a sum over what the two share. Only a community's 300 likeliest
 // link targets are stored, so the figure for links is a lower bound.
 WITH

@@ -1,4 +1,4 @@
-// Each community's leading topics with their words, epoch by epoch
+// Community topics with their words, by epoch
 WITH
   null AS run,        // a run's name; null is the run fitted last
   null AS community,  // a community's id; null is all

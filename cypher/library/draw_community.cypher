@@ -1,4 +1,4 @@
-// A community's leading members and their topics
+// Community: its leading members and topics
 WITH
   null AS run,        // a run's name; null is the run fitted last
   null AS community,  // a community's id; null is the largest

@@ -1,4 +1,4 @@
-// One epoch's communities and the topics that they discuss
+// Epoch: its communities and their topics
 WITH
   null AS run,    // a run's name; null is the run fitted last
   null AS epoch,  // an epoch's index; null is the last

@@ -1,4 +1,4 @@
-// The first users to take up an event, each tied to the epoch in which they did
+// Event spread: the first adopters of each epoch
 // Browser adds the interactions between them.
 WITH
   null AS event,  // an event's name; null is all

@@ -1,4 +1,4 @@
-// A community's family tree: its ancestors and descendants
+// Family tree: a community's ancestors and descendants
 WITH
   null AS run,       // a run's name; null is the run fitted last
   null AS community  // a community's id; null is all
@@ -15,6 +15,6 @@ CALL (own, community) {
 WITH collect(DISTINCT relative) AS family
 UNWIND family AS state
 MATCH path = (state)-[:EVOLVES_TO*0..1]->(next:CommunityState) WHERE next IN family
-// A state stands alone only if no edge shows it.
+  // A state stands alone only if no edge shows it.
   AND (next <> state OR NOT EXISTS { (state)-[:EVOLVES_TO]-(:CommunityState) })
 RETURN path ORDER BY state.epoch, state.community

@@ -1,4 +1,4 @@
-// A topic's history, with the communities that discuss it and its most telling posts
+// Topic history, with its communities and posts
 WITH
   null AS run,   // a run's name; null is the run fitted last
   null AS topic  // a topic's id; null is the most popular of the last epoch

@@ -1,4 +1,4 @@
-// A user's communities and main topics, drawn
+// User journey: communities and main topics
 WITH
   null AS run,  // a run's name; null is the run fitted last
   null AS user  // a handle or id, in any letter case; null is a leader of the largest community

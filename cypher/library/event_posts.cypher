@@ -1,4 +1,4 @@
-// The posts behind an event
+// Event posts: the most telling of each epoch
 WITH
   null AS event,  // an event's name; null is all
   3 AS top        // posts for each epoch

@@ -1,4 +1,4 @@
-// An event's spread: each community's interest in it, epoch by epoch
+// Event spread: each community's interest by epoch
 // Adopters are the active members with an interest of 0.1 or more.
 WITH
   null AS run,   // a run's name; null is the run fitted last

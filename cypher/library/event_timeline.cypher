@@ -1,4 +1,4 @@
-// An event's popularity and wording, epoch by epoch
+// Event popularity and wording by epoch
 WITH
   null AS event  // an event's name; null is all
 MATCH (now:EventState) WHERE now.cotide = 'event ' + coalesce(event, now.event)

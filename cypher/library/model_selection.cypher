@@ -1,4 +1,4 @@
-// Held-out perplexity against the numbers of topics and communities
+// Perplexity against the numbers of topics and communities
 // It lists what cotide select tried.
 MATCH (tried:Selection {cotide: 'selection'})
 RETURN tried.model AS model, tried.topics AS topics, tried.communities AS communities,

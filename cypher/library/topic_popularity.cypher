@@ -1,4 +1,4 @@
-// Each topic's popularity and words, epoch by epoch
+// Topic popularity and words by epoch
 // Popularity is the mean share of users' attention.
 WITH
   null AS run,    // a run's name; null is the run fitted last

@@ -1,4 +1,4 @@
-// The posts behind a topic
+// Topic posts: the most telling of each epoch
 WITH
   null AS run,    // a run's name; null is the run fitted last
   null AS topic,  // a topic's id; null is all

@@ -1,4 +1,4 @@
-// The topics that rose in a community before it split
+// Before a split: the topics that rose
 WITH
   null AS run,    // a run's name; null is the run fitted last
   3 AS lookback,  // how many epochs before its last to compare with
