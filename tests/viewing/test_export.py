@@ -1,0 +1,61 @@
+import csv
+from collections import Counter
+from xml.etree import ElementTree
+
+import networkx
+import pytest
+from pyarrow import parquet
+
+from cli.jobs import export
+from cli.jobs.story import WEEKS
+from tests.viewing.planted import members
+
+
+@pytest.fixture(scope="module")
+def folder(demo, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(export, "ROWS_AT_ONCE", 500)
+        demo.run("export", folder)
+    return folder
+
+
+def test_csv_and_parquet_hold_the_same_tables(folder):
+    for name in export.RUN_TABLES + export.OTHER_TABLES:
+        table = parquet.read_table(folder / f"{name}.parquet")
+        with (folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+            header, *rows = csv.reader(file)
+        assert (header, len(rows)) == (table.column_names, table.num_rows)
+        assert rows or name == "selection"
+
+
+def test_memberships_add_up_to_the_communities(folder):
+    memberships = parquet.ParquetFile(folder / "memberships.parquet")
+    assert memberships.num_row_groups > 1
+    sizes = Counter(
+        (row["epoch"], row["community"]) for row in memberships.read().to_pylist() if row["primary"]
+    )
+    states = parquet.read_table(folder / "communities.parquet").to_pylist()
+    assert sizes == Counter({(row["epoch"], row["community"]): row["size"] for row in states})
+
+
+def test_gexf_holds_each_users_history_and_every_link(folder, demo, planted):
+    graph = networkx.read_gexf(folder / "network.gexf")
+    history = graph.nodes[min(members("cycling"))]["community"]
+    assert [value for value, *_ in history] == [planted.community("cycling", week) for week in range(WEEKS)]
+    assert history[0][1:] == ("2024-04-01", "2024-04-07")
+    [total] = demo.rows("query", "MATCH ()-[link:INTERACTED]->() RETURN sum(link.weight) AS weight")
+    # NetworkX keeps only an edge's last weight.
+    weights = ElementTree.parse(folder / "network.gexf").iterfind(".//{*}attvalue[@for='weight']")
+    assert sum(float(weight.get("value")) for weight in weights) == total["weight"]
+
+
+def test_only_files_that_cotide_wrote_are_replaced(demo, tmp_path):
+    (tmp_path / "users.csv").write_text("mine")
+    assert "users.csv is not as cotide wrote it" in demo.error("export", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["users.csv"]
+    for _ in range(2):
+        demo.run("export", tmp_path, "--only", "gexf")
+    (tmp_path / "network.gexf").write_text("edited")
+    assert "network.gexf" in demo.error("export", tmp_path, "--only", "gexf")
+    assert [(tmp_path / name).read_text() for name in ("users.csv", "network.gexf")] == ["mine", "edited"]
