@@ -175,7 +175,7 @@ function drawSimilarity(community, kind) {
   const least = Math.min(0.7, ...community.similarity[kind].flat().filter((value) => value !== null));
   const trace = {
     type: "heatmap", x: labels, y: labels, z: community.similarity[kind], zmin: Math.floor(10 * least) / 10, zmax: 1, xgap: 1, ygap: 1,
-    colorscale: [[0, "#eff5fb"], [0.6, "#9ecae1"], [1, "#2b6cb0"]], colorbar: { thickness: 10, outlinewidth: 0 },
+    colorscale: [[0, "#f7fbff"], [0.6, "#bcdaee"], [1, "#64a8d8"]], textfont: { color: "#1f2630" }, colorbar: { thickness: 10, outlinewidth: 0 },
     texttemplate: labels.length <= 9 ? "%{z:.2f}" : "", hoverongaps: false, hovertemplate: "%{y} and %{x}: %{z:.2f}<extra></extra>",
   };
   draw("similarity", [trace], { xaxis: timeAxis(labels, 3), yaxis: { ...timeAxis(labels), autorange: "reversed" } });
