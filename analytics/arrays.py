@@ -50,6 +50,13 @@ def rows_at(table: NDArray[Any], places: Ints) -> NDArray[Any]:
     return rows
 
 
+def one_hot(labels: Ints, count: int | None = None) -> Floats:
+    """A row for each label, with 1 in its column; -1 gives a row of zeros."""
+    return (labels[:, None] == np.arange(labels.max(initial=-1) + 1 if count is None else count)).astype(
+        np.float32
+    )
+
+
 def similarity(first: Floats, second: Floats) -> float:
     """1 − the Jensen-Shannon divergence, base 2, of two sets of weights; 0 if either is empty."""
     if not (first.any() and second.any()):

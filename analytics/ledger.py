@@ -41,6 +41,13 @@ class Ledger:
     def totals(self, ids: Sequence[int]) -> Floats:
         return np.append(self.counts.sum(axis=0, dtype=np.float64), 0)[positions(ids, self.ids)]
 
+    def lengths(self, ids: Sequence[int]) -> Floats:
+        """The Euclidean length of each id's counts, less what Poisson noise adds to it."""
+        squares = self.counts.power(2).sum(axis=0)
+        return np.append(np.sqrt(np.maximum(squares - self.counts.sum(axis=0), squares / 4)), 0)[
+            positions(ids, self.ids)
+        ]
+
     def updated(self, new: "Ledger", decay: float, resting: Sequence[int] = ()) -> "Ledger":
         """The new ids get their decayed counts plus the new ones, resting ids keep theirs, and others go."""
         names, ids = list(dict.fromkeys([*self.names, *new.names])), [*new.ids, *resting]

@@ -20,7 +20,7 @@ class Variant:
         return self.post_concentration is None
 
 
-MODELS = {"default": Variant(0.5, 0.9, renews_topics=True), "paper": Variant(None, 0.0, renews_topics=False)}
+MODELS = {"default": Variant(0.3, 0.9, renews_topics=True), "paper": Variant(None, 0.0, renews_topics=False)}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import softmax, xlogy
 
 from analytics.accelerate import kernel
-from analytics.arrays import Floats, Ints
+from analytics.arrays import Floats, Ints, one_hot
 from analytics.communities.evidence import Evidence
 
 PSEUDO_TIES = 5.0
@@ -16,13 +16,6 @@ WORDS_EVERY = 3  # rounds; words cost more than links, and change less
 SETTLED = 0.004
 DAMPING = 0.5
 SLIGHT_MEMBERSHIP = 0.02
-
-
-def one_hot(labels: Ints, count: int | None = None) -> Floats:
-    """Memberships from labels; -1 gives a row of zeros."""
-    return (labels[:, None] == np.arange(labels.max(initial=-1) + 1 if count is None else count)).astype(
-        np.float32
-    )
 
 
 def _tie_rates(evidence: Evidence, membership: Floats, neighbours: Floats) -> tuple[Floats, Floats]:
@@ -69,7 +62,9 @@ def word_field(evidence: Evidence, membership: Floats, expected: Floats | None =
     floor = np.ascontiguousarray(np.broadcast_to(smoothing, table.shape), np.float32)
     leave_out_own(field, words.indptr, words.indices, words.data, membership, table, floor)
     length = evidence.length[:, None].astype(np.float32)
-    field -= length * np.log(np.maximum(table.sum(axis=0) - membership * length, np.float32(pseudo_words)) / total)
+    field -= length * np.log(
+        np.maximum(table.sum(axis=0) - membership * length, np.float32(pseudo_words)) / total
+    )
     return field * (WORD_WEIGHT / np.sqrt(length + SHORT_TEXT))
 
 
@@ -107,8 +102,14 @@ def refine(
             by_words, checked = word_field(evidence, membership, expected) + bias, target
         sizes = np.log(membership.sum(axis=0) + 1e-9)
         target = softmax(link_field(evidence, membership) + by_words + sizes, axis=1)
-        membership = target if round == 0 and not membership.any(axis=1).all() else membership + DAMPING * (target - membership)
-        if round % WORDS_EVERY == WORDS_EVERY - 1 and np.abs(target - checked).sum() <= SETTLED * WORDS_EVERY * len(target):
+        membership = (
+            target
+            if round == 0 and not membership.any(axis=1).all()
+            else membership + DAMPING * (target - membership)
+        )
+        if round % WORDS_EVERY == WORDS_EVERY - 1 and np.abs(
+            target - checked
+        ).sum() <= SETTLED * WORDS_EVERY * len(target):
             break
     return target
 
@@ -128,7 +129,9 @@ def score(evidence: Evidence, labels: Ints) -> float:
 
 def _link_likelihood(between: Floats) -> float:
     ends = between.sum(axis=1)
-    return float(xlogy(between, between).sum() - 2 * xlogy(ends, ends).sum() + xlogy(ends.sum(), ends.sum())) / 2
+    return (
+        float(xlogy(between, between).sum() - 2 * xlogy(ends, ends).sum() + xlogy(ends.sum(), ends.sum())) / 2
+    )
 
 
 def merging_costs(evidence: Evidence, labels: Ints) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import xlogy
 
-from analytics.arrays import Floats, Ints
-from analytics.communities.blocks import one_hot, word_field
+from analytics.arrays import Floats, Ints, one_hot
+from analytics.communities.blocks import word_field
 from analytics.communities.evidence import Evidence
 
 SIGNIFICANT = 3.5  # standard errors

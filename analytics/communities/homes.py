@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analytics.arrays import Floats, normalised, positions, rows_at
-from analytics.communities.blocks import one_hot, refine
+from analytics.arrays import Floats, normalised, one_hot, positions, rows_at
+from analytics.communities.blocks import refine
 from analytics.communities.memory import CarriedEvidence, gather
 from analytics.communities.search import Search
 from analytics.communities.states import CommunityMemory

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Flags, Floats, Ints, no_matrix, placed, positions
+from analytics.arrays import Flags, Ints, no_matrix, placed, positions
 from analytics.communities.evidence import Evidence, entries
 from analytics.epoch import Epoch
 
-DECAY = 0.7
+DECAY = 0.8
 FAINT = 0.05
 # With this cap on each matrix, a late epoch costs what an early one did.
 MOST_CARRIED = 2_000_000
@@ -68,7 +68,7 @@ def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> G
     said = sparse.csr_array(
         (np.ones(len(tokens.ids), np.float32), (epoch.author[tokens.post], tokens.ids)), shape
     )
-    said.data = _tempered(said.data)
+    said.data[:] = 1
     outsiders = np.flatnonzero(place < 0)
     said = sparse.hstack((said, ties[:, outsiders]), format="csr")
     said_words = [*tokens.words, *(f"@{epoch.users[outsider]}" for outsider in outsiders)]
@@ -86,10 +86,6 @@ def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> G
             placed(carried.counts, row_of_known, positions(carried.words, words), wide),
         ),
     )
-
-
-def _tempered(counts: Floats) -> Floats:
-    return np.ones_like(counts)
 
 
 def _shared_words(*tables: tuple[sparse.csr_array, list[str]]) -> list[str]:

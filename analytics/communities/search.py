@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.arrays import Flags, Floats, Ints
-from analytics.communities.blocks import merging_costs, one_hot, refine, score
+from analytics.arrays import Flags, Floats, Ints, one_hot
+from analytics.communities.blocks import merging_costs, refine, score
 from analytics.communities.contrast import Contrast
 from analytics.communities.evidence import Evidence
 from analytics.communities.spectral import cluster, embed
 
 HELD_OUT = 0.25
-LOYALTY = 1.0  # log odds in favour of a user's last community
-DEFECTION = 8.0  # log odds that one epoch must show before a user's past is set aside
-FRESH_MARGIN = 0.05  # for each user: the log likelihood by which a fresh start must win
+# Log odds, fixed and for each tie: in favour of a user's last community, and that one epoch must show
+# before their past is set aside. Ties are far from independent, so the odds that they give are overstated.
+LOYALTY = (2.0, 0.3)
+DEFECTION = (8.0, 0.7)
+FRESH_MARGIN = 0.2  # for each user: the log likelihood by which a fresh start must win
 SMALLEST = 3
 # For each fresh start, the weight of words against links, and whether it begins with spare communities.
 STARTS = ((0.4, False), (0.4, False), (1.0, True))
@@ -25,6 +27,10 @@ def compact(labels: Ints) -> Ints:
     """Labels renumbered from 0, with -1 kept."""
     used = np.unique(labels[labels >= 0])
     return np.where(labels >= 0, np.searchsorted(used, labels), -1)
+
+
+def _odds(rate: tuple[float, float], evidence: Evidence) -> Floats:
+    return (rate[0] + rate[1] * evidence.degree[:, None]).astype(np.float32)
 
 
 class _Offer(NamedTuple):
@@ -41,7 +47,9 @@ class Search:
     Any partition fits the evidence that formed it, even in a random network.
     """
 
-    def __init__(self, now: Evidence, past: Evidence, active: Flags, most: int, random: np.random.Generator) -> None:
+    def __init__(
+        self, now: Evidence, past: Evidence, active: Flags, most: int, random: np.random.Generator
+    ) -> None:
         self.now, self.past, self._active, self._most, self._random = now, past, active, most, random
         salt = int(random.integers(2**62))
         self._seen_now, self._held_now = now.divided(HELD_OUT, salt)
@@ -58,11 +66,17 @@ class Search:
             return self._settled(self.whole, self._checked(self._fresh(FIRST_EPOCH_TRIES))), 0.0
         # These labels are older than this epoch's evidence, so all of it can judge them.
         merged = self._merged(self.now, carried, doubtful_too=False)
-        self._forget(self._active & (merged >= 0) & (np.bincount(merged + 1)[merged + 1] > np.bincount(carried + 1)[carried + 1]))
-        labels = self._split(self._refined(self._seen, self._after_defections(merged)))
+        self._forget(
+            self._active
+            & (merged >= 0)
+            & (np.bincount(merged + 1)[merged + 1] > np.bincount(carried + 1)[carried + 1])
+        )
+        labels = self._after_defections(merged)
+        labels = self._split(self._settled(self._seen, labels, self._loyalty(labels, labels)).argmax(axis=1))
         best = self._settled(self.whole, labels, self._loyalty(merged, labels))
 
-        to_beat = score(self.whole, best.argmax(axis=1)) + FRESH_MARGIN * len(carried)
+        # Loyalty costs likelihood, so a fresh start is measured against the partition without it.
+        to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + FRESH_MARGIN * len(carried)
         fresh = self._fresh(1)
         if score(self.whole, self._refined(self.whole, fresh)) > to_beat:
             fresh = self._checked(fresh)
@@ -76,20 +90,25 @@ class Search:
 
     def _forget(self, users: Flags) -> None:
         if users.any():
-            self.past, self._seen_past, self._held_past = (part.without(users) for part in (self.past, self._seen_past, self._held_past))
+            self.past, self._seen_past, self._held_past = (
+                part.without(users) for part in (self.past, self._seen_past, self._held_past)
+            )
             self._pool()
 
     def _loyalty(self, carried: Ints, labels: Ints) -> Floats:
         """A bias toward the community in which most of a user's old one now is."""
         before = one_hot(carried)
         flow = before.T @ one_hot(labels)
-        return LOYALTY * (before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32))
+        return _odds(LOYALTY, self.whole) * (before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32))
 
     def _settled(self, evidence: Evidence, labels: Ints, bias: Floats | float = 0.0) -> Floats:
         """Refined memberships, in communities that each have an active member and are not tiny."""
         membership = refine(evidence, one_hot(labels), bias)
         labels, count = membership.argmax(axis=1), membership.shape[1]
-        active, known = np.bincount(labels[self._active], minlength=count), np.bincount(labels, minlength=count)
+        active, known = (
+            np.bincount(labels[self._active], minlength=count),
+            np.bincount(labels, minlength=count),
+        )
         kept = ((active > 0) & (known >= SMALLEST)) | (np.arange(count) == active.argmax())
         if kept.all():
             return membership
@@ -101,7 +120,7 @@ class Search:
 
     def _after_defections(self, carried: Ints) -> Ints:
         before = one_hot(carried)
-        labels = refine(self.now, before, DEFECTION * before).argmax(axis=1)
+        labels = refine(self.now, before, _odds(DEFECTION, self.now) * before).argmax(axis=1)
         defected = (carried >= 0) & (labels != carried) & self._active
         self._forget(defected)
         return compact(np.where(defected, labels, carried))
@@ -114,7 +133,9 @@ class Search:
         by_links, by_words = embed(self._seen, plenty, self._random)
         for emphasis, with_spares in STARTS * tries:
             count = plenty if with_spares else self._most
-            labels = self._refined(self._seen, cluster(by_links[:, :count], by_words[:, :count], emphasis, count, self._random))
+            labels = self._refined(
+                self._seen, cluster(by_links[:, :count], by_words[:, :count], emphasis, count, self._random)
+            )
             if labels.max() >= self._most:
                 while labels.max() >= self._most:
                     labels = self._cheapest_merger(labels, np.ones((labels.max() + 1,) * 2, bool))
@@ -159,20 +180,27 @@ class Search:
         if labels is start:
             return labels
         # A new community may have been cut out of several old ones, a piece from each.
-        return self._refined(self._seen, self._merged(self._held, self._refined(self._seen, labels), doubtful_too=False))
+        labels = self._settled(self._seen, labels, self._loyalty(start, labels)).argmax(axis=1)
+        return self._merged(self._held, labels, doubtful_too=False)
 
     def _offer(self, members: Ints) -> _Offer | None:
         """The better split of two: by this epoch alone, and by all the evidence."""
         active = self._active[members]
         if active.sum() < 2 * SMALLEST:
             return None
-        now, held_now, past = self._seen_now.among(members), self._held_now.among(members), self.past.among(members)
+        now, held_now, past = (
+            self._seen_now.among(members),
+            self._held_now.among(members),
+            self.past.among(members),
+        )
         views = [(now, held_now)]
         if past.ties.nnz or past.words.nnz:
             views.append((self._seen.among(members), self._held.among(members)))
         offers = []
         for seen, held in views:
-            halves = refine(seen, one_hot(cluster(*embed(seen, 2, self._random), 1.0, 2, self._random), 2)).argmax(axis=1)
+            halves = refine(
+                seen, one_hot(cluster(*embed(seen, 2, self._random), 1.0, 2, self._random), 2)
+            ).argmax(axis=1)
             if np.bincount(halves[active], minlength=2).min() < SMALLEST:
                 continue
             if Contrast(held, halves, 2).distinct[0, 1] and not Contrast(held_now, halves, 2).same[0, 1]:

@@ -60,7 +60,9 @@ def _on_sphere(points: Floats) -> Floats:
     return points / (norms + norms.mean() / 10 + 1e-12)
 
 
-def cluster(by_links: Floats, by_words: Floats, emphasis: float, count: int, random: np.random.Generator) -> Ints:
+def cluster(
+    by_links: Floats, by_words: Floats, emphasis: float, count: int, random: np.random.Generator
+) -> Ints:
     """The tightest of a few k-means partitions, with at most `count` parts. `emphasis` weighs the words."""
     points = np.hstack((_on_sphere(by_links), emphasis * _on_sphere(by_words)))
     sample = points[random.permutation(len(points))[:KMEANS_SAMPLE]].astype(np.float64)

@@ -59,6 +59,9 @@ def documents_of(epoch: Epoch, pooled: bool) -> Documents:
         owner, post_document, link_document = np.arange(len(epoch.users)), epoch.author, links.source
     else:
         sampled = original_posts(epoch.tokens)
+        # A word counts once in a post, or one pasted log could make a topic.
+        distinct = tokens.counts()
+        tokens = Tokens(tokens.words, distinct.indptr.astype(np.int64), distinct.indices.astype(np.int32))
         # A user's links that no post carries make one more document.
         owner, post_document = np.concatenate((epoch.author, np.arange(len(epoch.users)))), np.arange(posts)
         link_document = np.where(links.post >= 0, links.post, posts + links.source)

@@ -11,6 +11,8 @@ POOLED_PRIOR = 0.1  # α
 COMMUNITY_PULL = 3.0  # in posts: how far a user is expected to share their community's topics
 BACKGROUND_WEIGHT = 1.0  # in words of each post
 FLOOR = 1e-4
+# δ. Where users are much like their community, the data cannot tell it, and a learnt one would wander.
+CARRY_ON = 0.95
 
 
 class Interests:
@@ -20,7 +22,7 @@ class Interests:
 
     def __init__(self, situation: Situation, ids: list[int], random: np.random.Generator) -> None:
         self._variant, self._home = situation.variant, situation.groups.home
-        self.switch = Switch(situation.history(ids), random)
+        self.switch = Switch(situation.history(ids), random, None if self._variant.pools_posts else CARRY_ON)
         self.counts: Floats = np.zeros((len(situation.users), len(ids)), np.float32)
         documents = situation.documents
         self._token_owner = documents.corpus.owner.astype(np.uint32)[documents.token_document]
@@ -45,10 +47,11 @@ class Interests:
         self.switch.draw(self.counts, base)
         self.alpha = self.switch.prior(base)
 
-    def document_prior(self) -> Floats:
+    def document_prior(self, loosening: float = 1.0) -> Floats:
+        """A looser prior lets words change topic more freely, which helps while the topics take shape."""
         if self._variant.post_concentration is None:
             return self.alpha
-        mixture = self._variant.post_concentration * normalised(self.counts + self.alpha) + FLOOR
+        mixture = loosening * self._variant.post_concentration * normalised(self.counts + self.alpha) + FLOOR
         return np.column_stack((mixture, np.full(len(mixture), BACKGROUND_WEIGHT, np.float32)))
 
     def _base(self) -> Floats:

@@ -16,8 +16,6 @@ ROUTE_FLOOR = 0.1
 ROUTE_CARRY = 10.0  # ε
 DECAY = 0.5  # of counts in each epoch, and so also η
 MOST_REMEMBERED_POSTS = 20.0
-# The background is the epoch's own word frequencies, held fixed by a prior this many times their counts.
-BACKGROUND_RIGIDITY = 20.0
 NEW = -1  # stands for the id of a topic that has none yet
 
 
@@ -28,6 +26,8 @@ class TopicMemory:
     last_epoch: list[int] = field(default_factory=list)  # in which each of `words.ids` was alive
     words: Ledger = field(default_factory=Ledger)  # decayed counts of live topics, then of resting ones
     wording: Ledger = field(default_factory=Ledger)  # each topic's words as last reported
+    origins: Ledger = field(default_factory=Ledger)  # each topic's words at its birth
+    marks: Ledger = field(default_factory=Ledger)  # decayed counts of the words that set each topic apart
     interests: Ledger = field(default_factory=Ledger)  # users by topics
     routes: Ledger = field(default_factory=Ledger)  # λ: communities by topics
 
@@ -59,14 +59,25 @@ class Situation:
             return history
         return history / np.maximum(history.sum(axis=1, keepdims=True) / MOST_REMEMBERED_POSTS, 1)
 
-    def priors(self, ids: list[int], document: Floats, carried_words: Floats) -> Priors:
-        """With a document for each post, one more topic, the last, soaks up words that mark no subject."""
+    def subjects(self, ids: list[int]) -> Floats:
+        """Words by topics: half each topic's recent wording, and half that of its birth, so that it cannot wander."""
+        recent, first = (
+            ledger.read(self.documents.tokens.words, ids)
+            for ledger in (self.memory.words, self.memory.origins)
+        )
+        return normalised(normalised(recent, axis=0) + normalised(first, axis=0), axis=0)
+
+    def priors(self, ids: list[int], document: Floats, carried_words: Floats, background: float) -> Priors:
+        """With a document for each post, one more topic, the last, soaks up words that mark no subject.
+
+        Its prior is `background` times the epoch's own word counts.
+        """
         communities = [str(id) for id in self.groups.former]
         route = ROUTE_FLOOR + ROUTE_CARRY * normalised(self.memory.routes.read(communities, ids), axis=0)
         word = WORD_PRIOR + carried_words
         if not self.variant.pools_posts:
             uses = np.bincount(self.documents.corpus.words, minlength=len(word))
-            word = np.column_stack((word, WORD_PRIOR + BACKGROUND_RIGIDITY * uses))
+            word = np.column_stack((word, WORD_PRIOR + background * uses))
             route = np.column_stack((route, np.full(len(route), ROUTE_FLOOR)))
         target = TARGET_PRIOR + DECAY * self.groups.targets
         word, route, target = (table.astype(np.float32) for table in (word, route, target))

@@ -10,24 +10,31 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Floats, Ints, normalised
+from analytics.arrays import Floats, Ints, normalised, one_hot, top_indexes
 from analytics.gibbs.chain import Chain
+from analytics.topics.coherence import TOP_WORDS, Cooccurrence
 from analytics.topics.interests import Interests
 from analytics.topics.memory import NEW, Situation
 
 SPARE_SHARE = 0.5
 FEWEST_SPARE = 3
 RIGIDITY = 3.0
+RIGID_BACKGROUND = 20.0  # or the background would adopt the largest subject
+LOOSENING = 3.0
 UPDATE_EVERY = 10
-SAME_SUBJECT = 0.6
-INCUMBENCY = 2.0
+SAME_SUBJECT = 0.55
+INCUMBENCY = 1.5
+COHERENCE_WEIGHT = 4.0
+REDUNDANCY_POWER = 3
 SMALLEST_SHARE = 0.05  # of an even share
-FAINTEST = 0.15
+# A topic that fills less of its posts than this, relative to the others, is only a sprinkling of words.
+LEAST_PRESENCE = 0.55
 
 
 @dataclass(frozen=True)
 class Scouted:
     ids: list[int]  # NEW for a new topic
+    reported: int  # the first so many of `ids`; the others are minor subjects
     topic: Ints  # each token's place in `ids`; len(ids) is the background, and -1 a topic that was dropped
 
 
@@ -35,30 +42,34 @@ def scout(
     situation: Situation, most: int, sweeps: int, random: np.random.Generator, pool: Executor | None
 ) -> Scouted:
     memory, corpus = situation.memory, situation.documents.corpus
-    spare = most - len(memory.alive) + max(FEWEST_SPARE, round(SPARE_SHARE * most))
-    ids = memory.words.ids + [NEW] * spare
-    carried = memory.words.read(situation.documents.tokens.words, ids)
+    room = most + max(FEWEST_SPARE, round(SPARE_SHARE * most))
+    ids = memory.words.ids + [NEW] * (room - len(memory.alive))
     # Even a topic with a short past must outweigh what this epoch could add to it.
     rigid = (
-        RIGIDITY
-        * normalised(carried, axis=0)
-        * np.maximum(memory.words.totals(ids), len(corpus.words) / most)
+        RIGIDITY * situation.subjects(ids) * np.maximum(memory.words.totals(ids), len(corpus.words) / most)
     )
     interests = Interests(situation, ids, random)
-    chain = Chain(corpus, situation.priors(ids, interests.document_prior(), rigid), random, pool)
+    chain = Chain(
+        corpus,
+        situation.priors(ids, interests.document_prior(LOOSENING), rigid, RIGID_BACKGROUND),
+        random,
+        pool,
+    )
     for sweep in range(1, sweeps + 1):
         chain.sweep(links=False)
         if sweep % UPDATE_EVERY == 0:
             interests.update(chain)
-            chain.set_document_prior(interests.document_prior())
+            chain.set_document_prior(interests.document_prior(LOOSENING))
 
     candidates = _Candidates(situation, chain, ids)
     candidates.merge_duplicates()
-    chosen = candidates.strongest(most)
+    # Minor subjects keep their slots, unreported, or their words would seep into the reported topics.
+    reported = candidates.strongest(most, most)
+    chosen = np.concatenate((reported, np.setdiff1d(candidates.strongest(room, most), reported)))
     place = np.full(len(ids) + 1, -1)
     place[chosen], place[-1] = np.arange(len(chosen)), len(chosen)
     return Scouted(
-        [ids[slot] for slot in chosen], place[np.append(candidates.merged_into, len(ids))][chain.topic]
+        [ids[slot] for slot in chosen], len(reported), place[np.append(candidates.merged_into, len(ids))][chain.topic]
     )
 
 
@@ -74,10 +85,13 @@ class _Candidates:
         )
         self._sizes = topics.sum(axis=0, dtype=np.float64)
         shares = sparse.diags_array(1 / np.maximum(topics.sum(axis=1), 1)) @ topics
+        self._shares, self._topics = shares.tocsc(), topics.tocsc()
         self._profiles = (shares.T @ words).toarray().astype(np.float64)
         self._overall = normalised(self._profiles.sum(axis=0)) + 1e-12
+        self._words, self._cooccurrence = chain.word_counts()[:, :-1], Cooccurrence(words)
         self._known = np.array(ids) != NEW
         self._alive = np.isin(ids, situation.memory.alive)
+        self._alike = np.zeros((len(ids), len(ids)))
         self.merged_into = np.arange(len(ids))
 
     def _lift(self, profiles: Floats) -> Floats:
@@ -86,7 +100,7 @@ class _Candidates:
     def merge_duplicates(self) -> None:
         lifts = self._lift(self._profiles)
         directions = lifts / (np.linalg.norm(lifts, axis=1, keepdims=True) + 1e-12)
-        alike = directions @ directions.T
+        alike = self._alike = directions @ directions.T
         np.fill_diagonal(alike, -1)
         alike[self._sizes == 0] = alike[:, self._sizes == 0] = -1
         while alike.max() > SAME_SUBJECT:
@@ -95,6 +109,7 @@ class _Candidates:
                 pair, key=lambda slot: (self._alive[slot], self._known[slot], self._sizes[slot])
             )
             self._profiles[kept] += self._profiles[absorbed]
+            self._words[:, kept] += self._words[:, absorbed]
             self._sizes[kept] += self._sizes[absorbed]
             self._sizes[absorbed] = 0
             self.merged_into[self.merged_into == absorbed] = kept
@@ -103,13 +118,21 @@ class _Candidates:
             alike[kept] = alike[:, kept] = np.where(self._sizes > 0, directions @ directions[kept], -1)
             alike[absorbed] = alike[:, absorbed] = alike[kept, kept] = -1
 
-    def strongest(self, most: int) -> Ints:
-        """The largest candidates, with a head start for live topics, and without the tiny or the featureless."""
-        words = np.maximum(self._profiles.sum(axis=1), 1)
-        # Sampling alone gives a chi-square distance of about one for each word, over the sample's size.
-        distinctness = (self._lift(self._profiles) ** 2).sum(axis=1) - len(self._overall) / words
+    def strongest(self, count: int, most: int) -> Ints:
+        """The largest and most coherent candidates, with a head start for live topics, and without the tiny or the scattered."""
+        joined = sparse.csr_array(one_hot(self.merged_into, len(self._sizes)))
+        filled = (self._shares @ joined).multiply(self._topics @ joined).sum(axis=0, dtype=np.float64)
+        present = filled * self._sizes.sum() >= LEAST_PRESENCE * filled.sum() * self._sizes
         strength = self._sizes * np.where(self._alive, INCUMBENCY, 1)
-        worthy = (strength >= SMALLEST_SHARE * self._sizes.sum() / most) & (self._sizes > 0)
-        ranked = np.argsort(-strength, kind="stable")
-        chosen = ranked[worthy[ranked]][:most]
-        return np.sort(chosen) if len(chosen) else ranked[:1]
+        kept = (strength >= SMALLEST_SHARE * self._sizes.sum() / most) & (self._sizes > 0) & present
+        kept[strength.argmax()] = True
+        tops = [top_indexes(words, TOP_WORDS) for words in self._words.T]
+        coherence = [self._cooccurrence.npmi(words) for words in tops]
+        worth = strength * np.exp(COHERENCE_WEIGHT * np.array(coherence))
+        while kept.sum() > count:
+            # Little is lost with a topic that another one nearly covers.
+            uses = np.bincount(np.concatenate([tops[slot] for slot in np.flatnonzero(kept)]), minlength=len(self._words))
+            own_words = np.array([np.sum(1 / np.maximum(uses[words], 1)) for words in tops]) / TOP_WORDS
+            uncovered = ((1 - self._alike[:, kept].max(axis=1, initial=0)) * own_words) ** REDUNDANCY_POWER
+            kept[np.where(kept, worth * uncovered, np.inf).argmin()] = False
+        return np.flatnonzero(kept)

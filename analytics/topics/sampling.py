@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analytics.arrays import Floats, Ints, normalised
+from analytics.arrays import Floats, Ints
 from analytics.gibbs.chain import Chain, Priors, counted
 from analytics.settings import Settings
 from analytics.topics.interests import Interests
@@ -16,7 +16,8 @@ from analytics.topics.renewal import scout
 SCOUTING_SHARE = 0.3
 AVERAGED_SHARE = 0.3
 UPDATE_EVERY = 10
-CARRIED_WEIGHT = 0.5
+CARRIED_WEIGHT = 0.25
+BACKGROUND_PRIOR = 0.5
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,33 @@ def sample(
             }
             sums = {name: sums.get(name, 0) + values for name, values in drawn.items()}
     means = {name: values / samples for name, values in sums.items()}
-    return Estimates(ids, chain.priors, switching_users=interests.switch.users, trace=trace, **means)
+    estimates = Estimates(ids, chain.priors, switching_users=interests.switch.users, trace=trace, **means)
+    return estimates if situation.variant.pools_posts else _with_one_background(estimates)
+
+
+def _with_one_background(estimates: Estimates) -> Estimates:
+    """Minor subjects join the background, so that all that follows, perplexity too, is of the reported topics."""
+    count = len(estimates.ids)
+
+    def folded(table: Floats) -> Floats:
+        return np.column_stack((table[:, :count], table[:, count:].sum(axis=1)))
+
+    return replace(
+        estimates,
+        priors=replace(estimates.priors, word=folded(estimates.priors.word), route=folded(estimates.priors.route)),
+        words=folded(estimates.words),
+        documents=folded(estimates.documents),
+        document_prior=folded(estimates.document_prior),
+        routes=folded(estimates.routes),
+        users=estimates.users[:, :count],
+        user_prior=estimates.user_prior[:, :count],
+    )
 
 
 def _start(
     situation: Situation, settings: Settings, random: np.random.Generator, pool: Executor | None
 ) -> tuple[Chain, Interests, list[int], int]:
-    """The chain, the interests, the topics' ids, and how many sweeps are left."""
+    """The chain, the interests, the ids of the topics to report, and how many sweeps are left."""
     memory, corpus = situation.memory, situation.documents.corpus
     scouted, sweeps = None, settings.sweeps
     if not situation.variant.renews_topics:
@@ -93,19 +114,22 @@ def _start(
     else:
         ids = [NEW]  # links need some topic, though none is reported
 
-    carried = DECAY * memory.words.read(situation.documents.tokens.words, ids)
     if scouted:
         sizes = np.bincount(scouted.topic[scouted.topic >= 0], minlength=len(ids) + 1)[:-1]
         # A topic's past weighs the same against its present in a quiet epoch as in a busy one.
-        carried = CARRIED_WEIGHT * sizes * normalised(carried, axis=0)
+        carried = CARRIED_WEIGHT * sizes * situation.subjects(ids)
+    else:
+        carried = DECAY * memory.words.read(situation.documents.tokens.words, ids)
     interests = Interests(situation, ids, random)
-    chain = Chain(corpus, situation.priors(ids, interests.document_prior(), carried), random, pool)
+    chain = Chain(
+        corpus, situation.priors(ids, interests.document_prior(), carried, BACKGROUND_PRIOR), random, pool
+    )
     if scouted:
         chain.topic[:] = np.where(scouted.topic >= 0, scouted.topic, len(ids))
         chain.set_priors(chain.priors)
         interests.update(chain)
         chain.set_document_prior(interests.document_prior())
-    return chain, interests, ids, sweeps
+    return chain, interests, ids[: scouted.reported] if scouted else ids, sweeps
 
 
 def _log_likelihood(priors: Priors, words: Floats, targets: Floats) -> float:

@@ -18,7 +18,7 @@ TELLING_POSTS = 10
 TELLING_PRIOR_WORDS = 5
 REPORTED_PAST = 0.2
 REPORTED_PRIOR = 0.1
-SAME_TOPIC = 0.3
+SAME_TOPIC = 0.6  # cosine
 MOST_RESTING = 1.0  # times the number of topics
 
 
@@ -87,6 +87,7 @@ def topic_states(
             )
         )
 
+    born = np.array([id not in last_epoch for id in ids])
     resting = [id for id in memory.words.ids if id not in ids][: round(MOST_RESTING * most)]
     return states, replace(
         memory,
@@ -95,6 +96,8 @@ def topic_states(
         last_epoch=[index] * len(ids) + [last_epoch[id] for id in resting],
         words=memory.words.updated(Ledger.of(words, ids, counts), DECAY, resting),
         wording=memory.wording.updated(reported, 0.0, resting),
+        origins=memory.origins.updated(Ledger.of(words, ids, counts * born), 1.0, resting),
+        marks=memory.marks.updated(Ledger.of(words, ids, _telling_counts(counts)), DECAY, resting),
     )
 
 
@@ -102,12 +105,17 @@ def _identities(situation: Situation, ids: list[int], counts: Floats) -> list[in
     """New topics get new ids, and so does a known one whose words have left its subject."""
     if not situation.variant.renews_topics:
         return ids
-    before = situation.memory.words.read(situation.documents.tokens.words, ids)
-    cosine = (before * counts).sum(axis=0) / (
-        np.linalg.norm(before, axis=0) * np.linalg.norm(counts, axis=0) + 1e-9
-    )
-    new = (np.array(ids) == NEW) | (cosine < SAME_TOPIC)
+    marks, now = situation.memory.marks, _telling_counts(counts)
+    # Sampling noise lengthens a short topic's vector without turning it, so it is taken off.
+    length = np.sqrt(np.maximum((now**2 - now * normalised(counts)).sum(axis=0), 1e-9))
+    overlap = (marks.read(situation.documents.tokens.words, ids) * now).sum(axis=0)
+    new = (np.array(ids) == NEW) | (overlap < SAME_TOPIC * length * marks.lengths(ids))
     return np.where(new, situation.memory.next_id + np.cumsum(new) - 1, ids).tolist()
+
+
+def _telling_counts(counts: Floats) -> Floats:
+    """Words that all topics use say little of a subject, so each counts by the topic's share of its uses."""
+    return counts * normalised(counts)
 
 
 def _label(words: list[str], id: int) -> str:
