@@ -22,6 +22,10 @@ class Links:
     def __len__(self) -> int:
         return len(self.source)
 
+    def pairs(self) -> Ints:
+        """One number for each link's source and target together."""
+        return self.source.astype(np.int64) << 32 | self.target
+
     def at(self, chosen: Ints | Flags) -> "Links":
         return Links(self.source[chosen], self.target[chosen], self.weight[chosen], self.post[chosen])
 

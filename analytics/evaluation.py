@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import comb
 
@@ -67,15 +68,30 @@ def word_surprise(step: Step, holdout: Holdout) -> Surprise:
     return Surprise.of((_mixtures(step, post, holdout.train.author[post]) * phi[word]).sum(axis=1))
 
 
-def link_surprise(step: Step, holdout: Holdout) -> Surprise:
-    """Of the hidden links' targets, where some other link of the epoch has that target."""
+def link_surprise(step: Step, holdout: Holdout, repeats: bool = True) -> Surprise:
+    """Of the hidden links' targets, where some other link of the epoch has that target.
+
+    Without `repeats`, the default model must predict by its communities alone, as the published one does.
+    """
     estimates, priors = step.estimates, step.estimates.priors
     links = holdout.links.at(np.isin(holdout.links.target, holdout.train.links.target))
     routes = normalised(estimates.routes + priors.route, axis=0)
     communities = (1 - priors.home_share) * _mixtures(step, links.post, links.source) @ routes.T
     communities += priors.home_share * priors.home[links.source]
     psi = normalised(estimates.targets + priors.target, axis=0)
-    return Surprise.of((communities * psi[links.target]).sum(axis=1))
+    chance = (communities * psi[links.target]).sum(axis=1)
+    if repeats and not step.situation.variant.pools_posts:
+        chance = _with_repeats(chance, links, holdout.train)
+    return Surprise.of(chance)
+
+
+def _with_repeats(chance: Floats, links: Links, train: Epoch) -> Floats:
+    """A sender turns to their communities about once for each distinct target, and otherwise repeats one."""
+    seen, size = train.links, len(train.users)
+    sent = sparse.csr_array((np.ones(len(seen)), (seen.source, seen.target)), (size, size))
+    fresh = np.diff(sent.indptr)[links.source] + 1
+    repeated = sent[links.source, links.target] if len(links) else 0
+    return (repeated + fresh * chance) / (sent.sum(axis=1)[links.source] + fresh)
 
 
 def coherence(topics: list[list[str]], tokens: Tokens) -> float | None:

@@ -74,7 +74,7 @@ def fit_epoch(
             carried = replace(carried, evidence=homes.carried_evidence())
         else:
             membership, discussed = (
-                _published_membership(estimates, interest, routes),
+                _published_membership(epoch, estimates, interest, routes),
                 (routes * interest.sum(axis=0)).T,
             )
         found = Found(
@@ -120,10 +120,12 @@ def _groups(epoch: Epoch, memory: CommunityMemory, homes: Homes | None, most: in
     return Groups(home, memory.targets.read(epoch.users, memory.known.ids) @ inherited, former)
 
 
-def _published_membership(estimates: Estimates, interest: Floats, routes: Floats) -> Floats:
+def _published_membership(epoch: Epoch, estimates: Estimates, interest: Floats, routes: Floats) -> Floats:
     """The communities of a user's links, plus those that their topics lead to; for others, of the links to them."""
-    active = interest.any(axis=1, keepdims=True)
-    return normalised(np.where(active, estimates.senders + interest @ routes.T, estimates.targets))
+    mixtures = np.where(interest.any(axis=1, keepdims=True), interest, 1 / interest.shape[1])
+    return normalised(
+        np.where(epoch.active[:, None], estimates.senders + mixtures @ routes.T, estimates.targets)
+    )
 
 
 def _settled(trace: list[float]) -> bool:

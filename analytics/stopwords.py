@@ -11,7 +11,7 @@ import regex
 import stopwordsiso
 from scipy import sparse
 
-from analytics.arrays import Flags, Ints
+from analytics.arrays import Flags, Floats, Ints
 
 # The published English lists also drop words that carry topics: bill, state, fire, work, home.
 _ENGLISH_WORDS = """
@@ -36,6 +36,13 @@ _ENGLISH_WORDS = """
     yours yourself yourselves
 """
 ENGLISH = frozenset(_ENGLISH_WORDS.split())
+# Subjects that the published lists of other languages take for stop words.
+_SUBJECT_WORDS = """
+    война мир жизнь человек люди страна город дом работа деньги вода земля мать отец жена ребенок женщина
+    народ власть сила россия русский москва советский книга друг свет душа дорога машина право
+    menschen mensch recht état droite trabajo estados poder povo estado trabalho governo ministro lavoro
+    paese vita casa mondo stato consiglio
+"""
 LATIN = regex.compile(r"\p{Latin}")
 MIN_HITS_IN_POST = 2
 # A few shared spellings ("war", "men") do not show that a language is present at all.
@@ -46,7 +53,7 @@ MIN_WORDS_OF_LANGUAGE = 4
 def _languages_by_word() -> dict[str, list[int]]:
     listing: dict[str, list[int]] = {}
     for number, language in enumerate(sorted(stopwordsiso.langs() - {"en"})):
-        for word in stopwordsiso.stopwords(language) - ENGLISH:
+        for word in stopwordsiso.stopwords(language) - ENGLISH - set(_SUBJECT_WORDS.split()):
             listing.setdefault(word, []).append(number)
     return listing
 
@@ -57,10 +64,10 @@ def stop_tokens(words: list[str], offsets: Ints, tokens: Ints) -> Flags:
     english = np.fromiter((word in ENGLISH for word in words), bool, len(words))
     always = english.copy()
     listed = np.zeros((len(words), len(stopwordsiso.langs())), bool)
-    for place, word in enumerate(words):
-        if word in listing:
-            listed[place, listing[word]] = True
-            always[place] |= not LATIN.search(word)
+    for place, spelling in enumerate(words):
+        if spelling in listing:
+            listed[place, listing[spelling]] = True
+            always[place] |= not LATIN.search(spelling)
 
     posts = sparse.csr_array(
         (np.ones(len(tokens), np.float32), tokens, offsets), (len(offsets) - 1, len(words))
@@ -77,7 +84,7 @@ def stop_tokens(words: list[str], offsets: Ints, tokens: Ints) -> Flags:
     return stop
 
 
-def _in_own_language(word: Ints, post: Ints, listed: Flags, english_hits: Ints) -> Flags:
+def _in_own_language(word: Ints, post: Ints, listed: Flags, english_hits: Floats) -> Flags:
     """Whether each use of a listed word stands in a post of a language that lists it."""
     if not len(word):
         return np.zeros(0, bool)

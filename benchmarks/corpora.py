@@ -1,29 +1,47 @@
 """A corpus of posts as epochs in memory, for benchmarks of the models alone."""
 
-import csv
-import gzip
-from datetime import datetime
+from collections import defaultdict
+from datetime import UTC, datetime
 from pathlib import Path
 
 from analytics.epoch import Epoch
 from analytics.periods import Calendar, Period
-from graphstore.readers.mentions import links_in
+from graphstore.readers.options import ReadOptions
+from graphstore.readers.sources import open_source
+from graphstore.records import Account, Record
+
+
+def read_records(path: Path) -> list[Record]:
+    with open_source(path, ReadOptions()) as source:
+        return [row for row in source.rows if isinstance(row, Record)]
+
+
+def user_id(account: Account) -> str:
+    return account.id or account.handle.casefold()
+
+
+def moment(record: Record) -> datetime:
+    return datetime.fromtimestamp(record.at / 1e6, UTC)
 
 
 def read_epochs(path: Path, unit: str) -> list[tuple[Period, Epoch]]:
-    calendar = Calendar(unit)
-    with gzip.open(path, "rt", newline="") as file:
-        rows = [(datetime.fromisoformat(row["time"]), row) for row in csv.DictReader(file)]
-    periods = calendar.periods(min(at for at, _ in rows), max(at for at, _ in rows))
-    columns: list[list[list]] = [[[] for _ in range(7)] for _ in periods]
-    for at, row in rows:
-        ids, authors, texts, *link_columns = columns[calendar.number(at) - calendar.number(periods[0].start)]
-        author = row["author"].casefold()
-        ids.append(row["id"])
-        authors.append(author)
-        texts.append(row["text"])
-        for link in links_in(row["text"]):
-            values = (author, link.target.handle.casefold(), link.weight, row["id"])
-            for column, value in zip(link_columns, values, strict=True):
-                column.append(value)
-    return [(period, Epoch.from_columns(*found)) for period, found in zip(periods, columns, strict=True)]
+    calendar, records = Calendar(unit), read_records(path)
+    columns: dict[int, dict[str, list]] = defaultdict(lambda: defaultdict(list))
+    for record in records:
+        author, found = user_id(record.author), columns[calendar.number(moment(record))]
+        rows = [{"post_ids": record.id, "authors": author, "texts": record.text}]
+        rows += [
+            {
+                "sources": author,
+                "targets": user_id(link.target),
+                "weights": link.weight,
+                "link_posts": record.id,
+            }
+            for link in record.links
+            if link.target
+        ]
+        for row in rows:
+            for name, value in row.items():
+                found[name].append(value)
+    periods = calendar.periods(min(map(moment, records)), max(map(moment, records)))
+    return [(period, Epoch.from_columns(**columns[calendar.number(period.start)])) for period in periods]

@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from analytics.errors import CotideError
-from cli.commands import db, demo, events, fit, housekeeping, ingest, query, views
+from cli.commands import db, demo, events, fit, housekeeping, ingest, query, select, views
 from cli.commands.options import FOLDER, WORKSPACE_HELP
 from cli.terminal import printable
 
@@ -27,6 +27,7 @@ for command in (
     demo.demo,
     ingest.ingest,
     fit.fit,
+    select.select,
     events.events,
     events.track,
     query.query,

@@ -9,7 +9,9 @@ from analytics.communities.evidence import Evidence
 
 PSEUDO_TIES = 5.0
 PSEUDO_WORDS = 2000.0
-WORD_WEIGHT = 2.0
+WORD_WEIGHT = 9.0
+REPETITION = 0.7
+TIE_REDUNDANCY = 0.22
 SHORT_TEXT = 25.0
 MAX_ROUNDS = 24
 WORDS_EVERY = 3  # rounds; words cost more than links, and change less
@@ -44,9 +46,9 @@ def link_field(evidence: Evidence, membership: Floats) -> Floats:
 
 
 def word_field(evidence: Evidence, membership: Floats, expected: Floats | None = None) -> Floats:
-    """2 / √(n_u + 25) Σ_w X_uw log(p_c(w) / p(w)), where p_c leaves out the user's own words.
+    """9 / (n_u + 25)^0.7 Σ_w X_uw log(p_c(w) / p(w)), where p_c leaves out the user's own words.
 
-    p_c is smoothed toward `expected` (words by blocks), or else toward the corpus's p. The square root
+    p_c is smoothed toward `expected` (words by blocks), or else toward the corpus's p. The divisor
     allows for a user's words being far from independent.
     """
     words = evidence.words
@@ -65,7 +67,7 @@ def word_field(evidence: Evidence, membership: Floats, expected: Floats | None =
     field -= length * np.log(
         np.maximum(table.sum(axis=0) - membership * length, np.float32(pseudo_words)) / total
     )
-    return field * (WORD_WEIGHT / np.sqrt(length + SHORT_TEXT))
+    return field * (WORD_WEIGHT / (length + SHORT_TEXT) ** REPETITION)
 
 
 @kernel
@@ -124,7 +126,16 @@ def score(evidence: Evidence, labels: Ints) -> float:
     links = _link_likelihood((membership.T @ (evidence.ties @ membership)).astype(np.float64))
     words = float((word_field(evidence, membership) * membership).sum(dtype=np.float64))
     sizes = np.bincount(labels)
-    return links + words / (1 + evidence.degree.mean()) + float(xlogy(sizes, sizes / len(labels)).sum())
+    return (
+        links
+        + words / (1 + evidence.degree.mean())
+        + _size_weight(evidence) * float(xlogy(sizes, sizes / len(labels)).sum())
+    )
+
+
+def _size_weight(evidence: Evidence) -> float:
+    """A user's many ties are not independent, so the price of naming their community rises with them."""
+    return 1 + TIE_REDUNDANCY * float(np.median(evidence.degree))
 
 
 def _link_likelihood(between: Floats) -> float:
@@ -151,4 +162,5 @@ def merging_costs(evidence: Evidence, labels: Ints) -> Floats:
         links[block] -= thirds + among / 2
     fit = (membership.T @ word_field(evidence, membership)).astype(np.float64)
     moving = (fit.diagonal()[:, None] - fit) * sizes
-    return links + (moving + moving.T) / (2 * np.add.outer(sizes, sizes)) - gain(sizes[:, None], sizes)
+    words = (moving + moving.T) / np.add.outer(sizes, sizes)
+    return links + words / (1 + evidence.degree.mean()) - _size_weight(evidence) * gain(sizes[:, None], sizes)

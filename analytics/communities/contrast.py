@@ -11,6 +11,7 @@ SIGNIFICANT = 3.5  # standard errors
 FREE_MIXING = 0.8  # ties between the groups, as a share of what chance gives
 CLEAR_GAP = 4.0  # standard deviations; cutting one bell curve in two gives 2.7, and one flat spread 3.5
 ENOUGH_WRITERS = 15
+FEW_TIES = 0.1  # for each user
 
 
 class Contrast:
@@ -24,8 +25,10 @@ class Contrast:
         links_join = free & ((mixing - 0.5) * np.sqrt(2 * by_chance) > SIGNIFICANT)
         camps = (gap > CLEAR_GAP) & (differ > SIGNIFICANT)
         together = np.maximum(np.maximum(apart, differ), (apart + differ) / np.sqrt(2))
-        # Where links mix freely, only words that leave no doubt make two communities.
-        self.distinct = camps | ((together > SIGNIFICANT) & ~links_join)
+        # Any two sets of posts differ somewhat in their words, so links must agree unless the words leave
+        # no doubt, or there are hardly any links.
+        backed = apart > SIGNIFICANT / 2 if evidence.degree.mean() > FEW_TIES else gap > CLEAR_GAP / 2
+        self.distinct = camps | ((together > SIGNIFICANT) & backed & ~links_join)
         many = np.minimum.outer(writers, writers) >= ENOUGH_WRITERS
         self.same = (links_join & ~camps) | (many & (together < SIGNIFICANT / 2) & (mixing >= FREE_MIXING))
 

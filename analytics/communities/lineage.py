@@ -75,7 +75,7 @@ def fixed_lineage(known: Known, flow: Ints, sizes: Ints) -> Lineage:
     changes = [
         growth(known.active_size[slot], size) if known.ids else "born" for slot, size in enumerate(sizes)
     ]
-    return Lineage(flow, np.eye(*flow.shape, dtype=bool), list(range(len(sizes))), changes)
+    return Lineage(flow, np.eye(*flow.shape) > 0, list(range(len(sizes))), changes)
 
 
 def growth(before: int, now: int) -> str:

@@ -14,12 +14,12 @@ from analytics.communities.spectral import cluster, embed
 HELD_OUT = 0.25
 # Log odds, fixed and for each tie: in favour of a user's last community, and that one epoch must show
 # before their past is set aside. Ties are far from independent, so the odds that they give are overstated.
-LOYALTY = (2.0, 0.3)
-DEFECTION = (8.0, 0.7)
-FRESH_MARGIN = 0.2  # for each user: the log likelihood by which a fresh start must win
+LOYALTY = (3.0, 1.5)
+DEFECTION = (10.0, 1.5)
+FRESH_MARGIN = 0.09  # a fresh start must win by this share of what it costs to name everyone's community
 SMALLEST = 3
 # For each fresh start, the weight of words against links, and whether it begins with spare communities.
-STARTS = ((0.4, False), (0.4, False), (1.0, True))
+STARTS = ((0.4, False), (0.4, True), (1.0, True))
 FIRST_EPOCH_TRIES = 3
 
 
@@ -76,11 +76,13 @@ class Search:
         best = self._settled(self.whole, labels, self._loyalty(merged, labels))
 
         # Loyalty costs likelihood, so a fresh start is measured against the partition without it.
-        to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + FRESH_MARGIN * len(carried)
+        to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + FRESH_MARGIN * len(
+            carried
+        ) * np.log(self._most)
         fresh = self._fresh(1)
         if score(self.whole, self._refined(self.whole, fresh)) > to_beat:
             fresh = self._checked(fresh)
-            rival = self._settled(self.whole, fresh, self._loyalty(merged, fresh))
+            rival = self._settled(self.whole, fresh)
             best = rival if score(self.whole, rival.argmax(axis=1)) > to_beat else best
         return best, self._loyalty(merged, best.argmax(axis=1))
 
@@ -99,7 +101,9 @@ class Search:
         """A bias toward the community in which most of a user's old one now is."""
         before = one_hot(carried)
         flow = before.T @ one_hot(labels)
-        return _odds(LOYALTY, self.whole) * (before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32))
+        return _odds(LOYALTY, self.past) * (
+            before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32)
+        )
 
     def _settled(self, evidence: Evidence, labels: Ints, bias: Floats | float = 0.0) -> Floats:
         """Refined memberships, in communities that each have an active member and are not tiny."""

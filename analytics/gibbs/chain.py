@@ -15,7 +15,7 @@ from analytics.arrays import Floats, Ints
 from analytics.gibbs import kernels
 from analytics.gibbs.vectors import LANES, padded
 
-MIN_SHARD_ITEMS = 50_000
+MIN_SHARD_ITEMS = 80_000
 MAX_SHARDS = 32
 # Each shard copies its words' rows in every sweep, which must stay a small part of its work.
 MIN_TOKENS_PER_WORD = 4
@@ -50,15 +50,15 @@ def counted(rows: Ints, columns: Ints, shape: tuple[int, ...], weights: Floats |
 
 
 def _aligned(rows: int, width: int) -> Floats:
-    """A table of zeros whose vectors do not straddle cache lines."""
-    buffer = np.zeros(rows * width + 2 * LANES, np.float32)
+    """An unfilled table whose vectors do not straddle cache lines."""
+    buffer = np.empty(rows * width + 2 * LANES, np.float32)
     start = -buffer.ctypes.data % (8 * LANES) // 4
     return buffer[start : start + rows * width].reshape(rows, width)
 
 
 def _padded_copy(table: Floats) -> Floats:
     copy = _aligned(len(table), padded(table.shape[1]))
-    copy[:, : table.shape[1]] = table
+    copy[:, : table.shape[1]], copy[:, table.shape[1] :] = table, 0
     return copy
 
 
@@ -80,7 +80,7 @@ class _Shard:
 
 def _renumbered(ids: Ints) -> tuple[Ints, Ints]:
     used = np.bincount(ids) > 0
-    return np.flatnonzero(used), (np.cumsum(used) - 1).astype(np.uint32)[ids]
+    return np.flatnonzero(used).astype(np.uint32), (np.cumsum(used) - 1).astype(np.uint32)[ids]
 
 
 def shard_count(corpus: Corpus) -> int:
@@ -148,20 +148,23 @@ class Chain:
         return counts.reshape(2, self.communities, self.topics)
 
     def sweep(self, links: bool = True) -> None:
-        moved = list(self._map(self._draw_words, self._shards, self._streams(len(self._shards))))
-        for shard, count in zip(self._shards, moved, strict=True):
-            words, topic = self._words[shard.tokens], self.topic[shard.tokens]
-            kernels.apply_moves(self._word_table, self._topic_totals, words, topic, shard.moves[:count])
+        totals = self._topic_totals
+        for moves, seen_totals in list(
+            self._map(self._draw_words, self._shards, self._streams(len(self._shards)))
+        ):
+            kernels.apply_moves(self._word_table, moves)
+            self._topic_totals = self._topic_totals + np.round(seen_totals - totals)
         if links and len(self.link_topic):
             self._sweep_links()
 
     def _streams(self, count: int) -> Ints:
         return self._random.integers(2**64, size=count, dtype=np.uint64)
 
-    def _draw_words(self, shard: _Shard, state: np.uint64) -> int:
+    def _draw_words(self, shard: _Shard, state: np.uint64) -> tuple[Ints, Floats]:
         table = _aligned(len(shard.word_rows), self._word_table.shape[1])
         kernels.gather_rows(table, self._word_table, shard.word_rows)
-        return kernels.draw_words(
+        totals = self._topic_totals.copy()
+        moved = kernels.draw_words(
             state,
             shard.owner,
             shard.offsets,
@@ -170,10 +173,12 @@ class Chain:
             shard.link_offsets,
             self.link_topic[shard.links],
             self._document_prior,
+            shard.word_rows,
             table,
-            self._topic_totals.copy(),
+            totals,
             shard.moves,
         )
+        return shard.moves[:moved], totals
 
     def _sweep_links(self) -> None:
         routes = self.route_counts()

@@ -7,7 +7,7 @@ import numpy as np
 
 from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints
-from analytics.gibbs.vectors import LANES, copy_and_scale, copy_row, dot_without, find_lane, prefetch_row
+from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, prefetch_row
 
 ONE = np.float32(1)
 LOOK_AHEAD = np.uint64(4)
@@ -36,18 +36,20 @@ def draw_words(
     link_offsets: Ints,
     link_topic: Ints,
     document_prior: Floats,
+    word_rows: Ints,
     word_table: Floats,
     topic_totals: Floats,
     moves: Ints,
 ) -> int:
-    """p(z) ∝ (n_dz + α_dz) (n_zw + β_zw) / (n_z + β_z). Logs (token, old topic) in `moves`; returns how many.
+    """p(z) ∝ (n_dz + α_dz) (n_zw + β_zw) / (n_z + β_z). Returns how many tokens moved.
 
+    Each move is logged as the word's row in the whole corpus, and the old and new topic in 16 bits each.
     Most tokens keep their topic. The draw therefore tests that first, at the cost of one dot product and
     no write, and the processor can run ahead to the next tokens.
     """
     width = np.uint64(word_table.shape[1])
     level, weights = np.zeros(width, np.float32), np.zeros(width, np.float32)
-    lane_sums = np.zeros(LANES, np.float32)
+    running = np.zeros(width, np.float32)
     inverse = np.zeros(width, np.float32)
     for z in range(width):
         inverse[z] = 1 / topic_totals[z] if topic_totals[z] > 0 else 0
@@ -69,48 +71,46 @@ def draw_words(
             prefetch_row(word_table, words[min(token + LOOK_AHEAD, last)])
             word, old = words[token], topic[token]
             state, uniform = _advance(state)
-            staying = (level[old] - ONE) * (word_table[word, old] - ONE) / np.float32(topic_totals[old] - 1)
-            leaving = dot_without(lane_sums, weights, word_table, word, old)
-            point = uniform * (staying + leaving) - staying
-            if not point >= 0:
+            # Both sides are multiplied by the old topic's total, which keeps a division off this path.
+            others = np.float32(topic_totals[old] - 1)
+            staying = (level[old] - ONE) * (word_table[word, old] - ONE)
+            leaving = dot_without(running, weights, word_table, word, old)
+            if not (uniform * others) * leaving >= (ONE - uniform) * staying:
                 continue
 
-            lane = find_lane(lane_sums, point)
-            point -= lane_sums[lane]
-            weights[old] = 0
-            new = z = lane
-            while z < width:
-                point -= weights[z] * word_table[word, z]
-                new += np.uint64(LANES) * np.uint64(point >= 0)
-                z += np.uint64(LANES)
-            if new >= width or inverse[new] == 0:  # rounding carried the point past the last topic
-                new = np.uint64(old)
+            # A second number picks among the other topics, and need not wait for the test above.
+            state, uniform = _advance(state)
+            new = find_term(running, uniform * leaving)
+            if (
+                new >= width or inverse[new] == 0 or new == old
+            ):  # rounding carried the point past the last topic
+                continue
 
-            level[old] -= ONE
-            level[new] += ONE
             word_table[word, old] -= ONE
             word_table[word, new] += ONE
+            level[old] -= ONE
+            level[new] += ONE
             topic_totals[old] -= 1
             topic_totals[new] += 1
-            inverse[old] = ONE / np.float32(topic_totals[old])
+            inverse[old] = ONE / others
             inverse[new] = ONE / np.float32(topic_totals[new])
             weights[old] = level[old] * inverse[old]
             weights[new] = level[new] * inverse[new]
             topic[token] = new
-            moves[moved, 0], moves[moved, 1] = token, old
+            moves[moved, 0], moves[moved, 1] = (
+                word_rows[word],
+                np.uint32(old) << np.uint32(16) | np.uint32(new),
+            )
             moved += np.uint64(1)
     return int(moved)
 
 
 @kernel
-def apply_moves(word_table: Floats, topic_totals: Floats, words: Ints, topic: Ints, moves: Ints) -> None:
+def apply_moves(word_table: Floats, moves: Ints) -> None:
     for move in range(len(moves)):
-        token, old = moves[move, 0], moves[move, 1]
-        word, new = words[token], topic[token]
-        word_table[word, old] -= ONE
-        word_table[word, new] += ONE
-        topic_totals[old] -= 1
-        topic_totals[new] += 1
+        word, topics = moves[move, 0], moves[move, 1]
+        word_table[word, np.uint32(topics >> 16)] -= ONE
+        word_table[word, np.uint16(topics)] += ONE
 
 
 @kernel

@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 LANES = 8
 FLOATS_IN_CACHE_LINE = 16
@@ -19,8 +18,12 @@ INT32 = ir.IntType(32)
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 INTS = ir.VectorType(INT32, LANES)
 ZEROS = ir.Constant(FLOATS, [0.0] * LANES)
+LANE_NUMBERS = ir.Constant(INTS, list(range(LANES)))
+BLOCK_STEP = ir.Constant(INTS, [LANES] * LANES)
 
 Lowering = tuple[Any, Callable[..., Any]]
+# Callers leave out the first parameter, which numba's own annotations do not say.
+intrinsic: Callable[[Callable[..., Lowering]], Callable[..., Any]] = extending.intrinsic
 
 
 def padded(width: int) -> int:
@@ -123,52 +126,64 @@ def prefetch_row(_: Any, table: Any, row: Any) -> Lowering:
 
 
 @intrinsic
-def dot_without(_: Any, lane_sums: Any, weights: Any, table: Any, row: Any, skipped: Any) -> Lowering:
-    """The sum of weights[k] * table[row, k] for k != skipped. lane_sums[j] gets the part with k % LANES == j."""
+def dot_without(_: Any, running: Any, weights: Any, table: Any, row: Any, skipped: Any) -> Lowering:
+    """The sum of weights[k] * table[row, k] for k != skipped.
+
+    running[k] gets the sum of the terms k, k − LANES, k − 2 LANES, ..., for `find_term`.
+    """
 
     def emit(code: _Code) -> Any:
         builder = code.builder
-        factors, values = code.row(1), code.row(2)
+        partial_sums, factors, values = map(code.row, range(3))
         left_out = code.spread(code.integer(4, types.int32), INTS)
         sums = cgutils.alloca_once_value(builder, ZEROS)
-        indexes = cgutils.alloca_once_value(builder, ir.Constant(INTS, list(range(LANES))))
+        indexes = cgutils.alloca_once_value(builder, LANE_NUMBERS)
         with code.blocks(1) as offset:
             products = builder.fmul(code.load(factors, offset), code.load(values, offset))
             index = builder.load(indexes)
             products = builder.select(builder.icmp_signed("==", index, left_out), ZEROS, products)
             builder.store(builder.fadd(builder.load(sums), products), sums)
-            builder.store(builder.add(index, ir.Constant(INTS, [LANES] * LANES)), indexes)
+            code.store(builder.load(sums), partial_sums, offset)
+            builder.store(builder.add(index, BLOCK_STEP), indexes)
         total = builder.load(sums)
-        code.store(total, code.row(0), INT32(0))
         for distance in (4, 2, 1):
             total = builder.fadd(
                 total, code.shuffle(total, total, [lane ^ distance for lane in range(LANES)])
             )
         return builder.extract_element(total, INT32(0))
 
-    return _lowering(types.float32(lane_sums, weights, table, row, skipped), emit)
+    return _lowering(types.float32(running, weights, table, row, skipped), emit)
 
 
 @intrinsic
-def find_lane(_: Any, lane_sums: Any, point: Any) -> Lowering:
-    """The lane whose share of the total holds the point. lane_sums[j] becomes the sum of the lanes before j."""
+def find_term(_: Any, running: Any, point: Any) -> Lowering:
+    """The term of `dot_without` that holds the point, when the terms are laid end to end, lane by lane.
+
+    Rounding can give an index past the end.
+    """
 
     def emit(code: _Code) -> Any:
-        builder = code.builder
+        builder, partial_sums, width = code.builder, code.row(0), code.width(0)
 
         def shifted(vector: Any, distance: int) -> Any:
             return code.shuffle(
                 vector, ZEROS, [lane - distance if lane >= distance else LANES for lane in range(LANES)]
             )
 
-        before = shifted(code.load(code.row(0), INT32(0)), 1)
+        before = shifted(code.load(partial_sums, builder.sub(width, width.type(LANES))), 1)
         for distance in (1, 2, 4):
             before = builder.fadd(before, shifted(before, distance))
-        code.store(before, code.row(0), INT32(0))
-        passed = builder.fcmp_ordered("<=", before, code.spread(code.arguments[1], FLOATS))
-        # Lane 0 counts as passed even if rounding has made the point negative.
-        bits = builder.or_(builder.bitcast(passed, ir.IntType(LANES)), ir.IntType(LANES)(1))
-        count = builder.ctpop(builder.zext(bits, ir.IntType(64)))
-        return builder.sub(count, count.type(1))
+        within = builder.fsub(code.spread(code.arguments[1], FLOATS), before)
+        # Every lane finds its own candidate at once; the last lane that the point has reached is the one.
+        passed = cgutils.alloca_once_value(builder, ir.Constant(INTS, [0] * LANES))
+        with code.blocks(0) as offset:
+            beyond = builder.fcmp_ordered("<=", code.load(partial_sums, offset), within)
+            builder.store(builder.add(builder.load(passed), builder.zext(beyond, INTS)), passed)
+        reached = builder.bitcast(builder.fcmp_ordered(">=", within, ZEROS), ir.IntType(LANES))
+        lane = builder.sub(
+            builder.ctpop(builder.zext(builder.or_(reached, reached.type(1)), INT32)), INT32(1)
+        )
+        terms = builder.add(builder.mul(builder.load(passed), BLOCK_STEP), LANE_NUMBERS)
+        return builder.zext(builder.extract_element(terms, lane), ir.IntType(64))
 
-    return _lowering(types.uint64(lane_sums, types.float32), emit)
+    return _lowering(types.uint64(running, types.float32), emit)

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Flags, Floats, Ints, offsets_of
+from analytics.arrays import Flags, Ints, expand_ranges, offsets_of
 from analytics.copies import original_posts
-from analytics.epoch import Epoch
+from analytics.epoch import Epoch, Links
 from analytics.gibbs.chain import Corpus
 from analytics.text import Tokens
 
@@ -67,7 +67,7 @@ def documents_of(epoch: Epoch, pooled: bool) -> Documents:
         link_document = np.where(links.post >= 0, links.post, posts + links.source)
 
     order = np.argsort(link_document, kind="stable")
-    order = np.repeat(order, _repeats(links.weight[order], pooled))
+    order = np.repeat(order, _repeats(links, pooled)[order])
     lengths = np.bincount(post_document, np.diff(tokens.offsets) * sampled, len(owner)).astype(np.int64)
     link_counts = np.bincount(link_document[order], minlength=len(owner))
     used = lengths + link_counts > 0
@@ -82,8 +82,18 @@ def documents_of(epoch: Epoch, pooled: bool) -> Documents:
     return Documents(corpus, tokens, sampled, np.where(used, np.cumsum(used) - 1, -1)[post_document])
 
 
-def _repeats(weights: Floats, in_full: bool) -> Ints:
-    """The published model counts a link of weight w as w links; the default model as log2(1 + w)."""
-    return np.clip(np.round(weights if in_full else np.log2(1 + weights)), 1, MOST_LINK_REPEATS).astype(
+def _repeats(links: Links, in_full: bool) -> Ints:
+    """How often the sampler sees each link. In the published model that is its weight.
+
+    In the default model users return to their own targets (a Dirichlet process around their communities'
+    targets), so only about log2(1 + w) of a pair's w interactions speak for a community.
+    """
+    if in_full or not len(links):
+        return np.clip(np.round(links.weight), 1, MOST_LINK_REPEATS).astype(np.int64)
+    _, pair, sizes = np.unique(links.pairs(), return_inverse=True, return_counts=True)
+    wanted = np.clip(np.round(np.log2(1 + np.bincount(pair, links.weight))), 1, MOST_LINK_REPEATS).astype(
         np.int64
     )
+    rank = np.empty(len(pair), np.int64)
+    rank[np.argsort(pair, kind="stable")] = expand_ranges(np.zeros_like(sizes), sizes)
+    return wanted[pair] // sizes[pair] + (rank < wanted[pair] % sizes[pair])

@@ -24,9 +24,10 @@ LOOSENING = 3.0
 UPDATE_EVERY = 10
 SAME_SUBJECT = 0.55
 INCUMBENCY = 1.5
+INCOHERENCE = 0.35  # NPMI below the median, which marks a heap of other topics' rare words
 COHERENCE_WEIGHT = 4.0
 REDUNDANCY_POWER = 3
-SMALLEST_SHARE = 0.05  # of an even share
+SMALLEST_SHARE = 0.1  # of an even share
 # A topic that fills less of its posts than this, relative to the others, is only a sprinkling of words.
 LEAST_PRESENCE = 0.55
 
@@ -69,7 +70,9 @@ def scout(
     place = np.full(len(ids) + 1, -1)
     place[chosen], place[-1] = np.arange(len(chosen)), len(chosen)
     return Scouted(
-        [ids[slot] for slot in chosen], len(reported), place[np.append(candidates.merged_into, len(ids))][chain.topic]
+        [ids[slot] for slot in chosen],
+        len(reported),
+        place[np.append(candidates.merged_into, len(ids))][chain.topic],
     )
 
 
@@ -128,10 +131,15 @@ class _Candidates:
         kept[strength.argmax()] = True
         tops = [top_indexes(words, TOP_WORDS) for words in self._words.T]
         coherence = [self._cooccurrence.npmi(words) for words in tops]
+        kept &= (np.array(coherence) > np.median(np.array(coherence)[kept]) - INCOHERENCE) | (
+            kept.sum() > most
+        )
         worth = strength * np.exp(COHERENCE_WEIGHT * np.array(coherence))
         while kept.sum() > count:
             # Little is lost with a topic that another one nearly covers.
-            uses = np.bincount(np.concatenate([tops[slot] for slot in np.flatnonzero(kept)]), minlength=len(self._words))
+            uses = np.bincount(
+                np.concatenate([tops[slot] for slot in np.flatnonzero(kept)]), minlength=len(self._words)
+            )
             own_words = np.array([np.sum(1 / np.maximum(uses[words], 1)) for words in tops]) / TOP_WORDS
             uncovered = ((1 - self._alike[:, kept].max(axis=1, initial=0)) * own_words) ** REDUNDANCY_POWER
             kept[np.where(kept, worth * uncovered, np.inf).argmin()] = False

@@ -89,7 +89,9 @@ def _with_one_background(estimates: Estimates) -> Estimates:
 
     return replace(
         estimates,
-        priors=replace(estimates.priors, word=folded(estimates.priors.word), route=folded(estimates.priors.route)),
+        priors=replace(
+            estimates.priors, word=folded(estimates.priors.word), route=folded(estimates.priors.route)
+        ),
         words=folded(estimates.words),
         documents=folded(estimates.documents),
         document_prior=folded(estimates.document_prior),

@@ -36,7 +36,9 @@ class Switch:
     def draw(self, counts: Floats, base: Floats) -> None:
         """Draw δ given the switches, and then all the switches given δ and the users' topic counts."""
         carrying = int(self.carries_on.sum())
-        delta = self._delta or self._random.beta(SWITCH_PRIOR + carrying, SWITCH_PRIOR + len(self.users) - carrying)
+        delta = self._delta or self._random.beta(
+            SWITCH_PRIOR + carrying, SWITCH_PRIOR + len(self.users) - carrying
+        )
         counts, base = counts[self.users], base[self.users]
         evidence = log_dirichlet_multinomial(counts, base + self._history) - log_dirichlet_multinomial(
             counts, base

@@ -1,0 +1,130 @@
+"""Trying several settings, here or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from analytics.errors import CotideError
+from analytics.evaluation import Holdout
+from analytics.progress import Progress
+from analytics.selection import Score, Trial, continued, holdout_for, recommended, score_of
+from analytics.settings import Settings
+from cli.jobs.schedule import TIME_DEFAULTS, plan
+from graphstore.database import Database, Row
+from graphstore.lock import sole_writer
+from graphstore.results.piece import Piece, key
+from graphstore.results.store import ResultStore
+from graphstore.users import Users
+
+OWNER = "selection"
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 120
+
+Holdouts = Iterator[tuple[int, Holdout]]
+
+
+def select(
+    database: Database,
+    times: Row,
+    grid: list[Settings],
+    threads: int,
+    scheduler: str | None,
+    progress: Progress,
+) -> list[Row]:
+    """Each epoch is pulled once, and every setting is carried through it."""
+    with sole_writer(database, OWNER) as writer:
+        schedule = plan(
+            database, TIME_DEFAULTS | {name: value for name, value in times.items() if value}, progress
+        )
+        with progress.task(f"Trying {len(grid)} settings", len(grid) * len(schedule.periods)) as advance:
+
+            def holdouts() -> Holdouts:
+                for period in schedule.periods:
+                    if holdout := holdout_for(period.index, schedule.pull(database, period), grid[0].seed):
+                        yield period.index, holdout
+                    else:
+                        advance(len(grid))
+
+            trials = [Trial(settings) for settings in grid]
+            if scheduler:
+                scores = _on_cluster(trials, holdouts(), scheduler, advance)
+            else:
+                scores = _here(trials, holdouts(), threads, advance)
+        best = recommended(scores)
+        rows = [_row(score, score is best) for score in scores]
+        piece = Piece()
+        for place, row in enumerate(rows):
+            piece.node(key("Selection", place), model=grid[0].model, **row)
+        store = ResultStore(writer, Users(database))
+        store.supersede(0)
+        store.stage(0, piece)
+        store.publish()
+    progress.notice(
+        f"Recommended: cotide fit --epoch {schedule.unit} --topics {best.topics} --communities {best.communities}"
+    )
+    return rows
+
+
+def _row(score: Score, is_best: bool) -> Row:
+    return {
+        "topics": score.topics,
+        "communities": score.communities,
+        "wordPerplexity": score.word_perplexity,
+        "linkPerplexity": score.link_perplexity,
+        "coherence": score.coherence,
+        "stability": score.stability,
+        "topicsFound": score.topics_found,
+        "communitiesFound": score.communities_found,
+        "recommended": is_best,
+    }
+
+
+def _here(
+    trials: list[Trial], holdouts: Holdouts, threads: int, advance: Callable[[float], None]
+) -> list[Score]:
+    with ThreadPoolExecutor(threads) as pool:
+        for index, holdout in holdouts:
+            for place, trial in enumerate(trials):
+                trials[place] = continued(trial, index, holdout, pool)
+                advance(1)
+    return [score_of(trial) for trial in trials]
+
+
+def _on_cluster(
+    trials: list[Trial], holdouts: Holdouts, scheduler: str, advance: Callable[[float], None]
+) -> list[Score]:
+    """Workers get arrays and never the database's login. Each trial's memory stays on the cluster."""
+    with _client(scheduler) as client:
+        from distributed import as_completed
+
+        futures: list[Any] = trials
+        for index, holdout in holdouts:
+            [sent] = client.scatter([holdout], hash=False)
+            futures = [client.submit(continued, trial, index, sent, pure=False) for trial in futures]
+            for future in as_completed(futures):
+                if future.status != "finished":
+                    cause = "cancelled" if future.cancelled() else repr(future.exception())
+                    raise CotideError(
+                        f"a fit failed on the cluster ({cause}): each worker needs this version of cotide"
+                    )
+                advance(1)
+        return list(client.gather([client.submit(score_of, trial, pure=False) for trial in futures]))
+
+
+@contextmanager
+def _client(scheduler: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CotideError("--scheduler needs Dask: install cotide with its dask extra") from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise CotideError(f"cannot reach a Dask scheduler at {scheduler}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise CotideError(f"the Dask scheduler at {scheduler} has no workers") from None
+        yield client
