@@ -10,6 +10,7 @@ from scipy import sparse
 from analytics.arrays import Floats, no_matrix, placed, positions, similarity
 
 FAINT = 0.05
+SHARE_SCALE = 1000.0  # shares are kept as counts of so many, lest small ones be dropped as faint
 
 
 @dataclass(frozen=True)

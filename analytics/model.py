@@ -11,7 +11,7 @@ from analytics.arrays import Floats, normalised
 from analytics.communities.homes import Homes
 from analytics.communities.states import CommunityMemory, Found, community_states, flow_into
 from analytics.epoch import Epoch
-from analytics.ledger import Ledger
+from analytics.ledger import SHARE_SCALE, Ledger
 from analytics.results import EpochFit, TopicState
 from analytics.settings import Settings
 from analytics.topics.documents import documents_of
@@ -19,8 +19,7 @@ from analytics.topics.memory import DECAY, Groups, Situation, TopicMemory
 from analytics.topics.sampling import Estimates, sample
 from analytics.topics.states import topic_states, user_counts, user_interest
 
-SETTLED_GAIN = 0.01  # in log likelihood for each word or link, over the last third of the sweeps
-ROUTE_SCALE = 1000.0
+SETTLED_GAIN = 0.02  # in log likelihood for each word or link, over the last third of the sweeps
 
 
 @dataclass(frozen=True)
@@ -73,21 +72,19 @@ def fit_epoch(
             membership, discussed = homes.membership(), interest.T @ homes.blocks()
             carried = replace(carried, evidence=homes.carried_evidence())
         else:
-            membership, discussed = (
-                _published_membership(epoch, estimates, interest, routes),
-                (routes * interest.sum(axis=0)).T,
-            )
+            membership = _published_membership(epoch, estimates, interest, routes)
+            discussed = (routes * interest.sum(axis=0)).T
         found = Found(
             membership, topic_ids, normalised(discussed, axis=0), estimates.targets + DECAY * groups.targets
         )
         communities, moved_from, carried = community_states(index, epoch, found, carried, fixed=homes is None)
 
         if topics:
-            community_ids = [str(id) for id in carried.known.alive]
+            community_ids = [str(community.id) for community in communities[: len(routes)]]
             topic_memory = replace(
                 topic_memory,
                 interests=topic_memory.interests.updated(Ledger.of(epoch.users, topic_ids, counts), DECAY),
-                routes=Ledger.of(community_ids, topic_ids, ROUTE_SCALE * routes),
+                routes=Ledger.of(community_ids, topic_ids, SHARE_SCALE * routes),
             )
         fresh_start = np.full(len(epoch.users), np.nan)
         fresh_start[estimates.switching_users] = estimates.fresh_start
@@ -121,7 +118,7 @@ def _groups(epoch: Epoch, memory: CommunityMemory, homes: Homes | None, most: in
 
 
 def _published_membership(epoch: Epoch, estimates: Estimates, interest: Floats, routes: Floats) -> Floats:
-    """The communities of a user's links, plus those that their topics lead to; for others, of the links to them."""
+    """By an active user's links and topics; for other users, by the links to them."""
     mixtures = np.where(interest.any(axis=1, keepdims=True), interest, 1 / interest.shape[1])
     return normalised(
         np.where(epoch.active[:, None], estimates.senders + mixtures @ routes.T, estimates.targets)

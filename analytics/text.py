@@ -69,8 +69,12 @@ class Tokens:
 
 def split_words(text: str) -> list[str]:
     """The words of a text in lower case, stop words included."""
-    if text.isascii() and text.isalpha():
-        return [text.lower()] if len(text) <= MAX_WORD_LENGTH else []
+    # Most pieces between spaces are a plain word or a URL, which need no pattern.
+    if text.isascii():
+        if (word := text.strip('.,!?:;"()')).isalpha():
+            return [word.lower()] if len(word) <= MAX_WORD_LENGTH else []
+        if text.startswith(("http://", "https://")) and " " not in text:
+            return []
     plain = unicodedata.normalize("NFKC", html.unescape(text)).replace("İ", "i").lower()
     words: list[str] = []
     for run in WORD.findall(NOT_PROSE.sub(" ", plain)):

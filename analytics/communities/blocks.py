@@ -10,7 +10,7 @@ from analytics.communities.evidence import Evidence
 PSEUDO_TIES = 5.0
 PSEUDO_WORDS = 2000.0
 WORD_WEIGHT = 9.0
-REPETITION = 0.7
+REPETITION = 0.7  # the power of a user's number of words that divides their evidence
 TIE_REDUNDANCY = 0.22
 SHORT_TEXT = 25.0
 MAX_ROUNDS = 24
@@ -86,8 +86,8 @@ def leave_out_own(
             share = membership[user, block]
             if share > SLIGHT_MEMBERSHIP:
                 total = 0.0
-                for entry in range(offsets[user], offsets[user + 1]):
-                    word, count = words[entry], counts[entry]
+                for entry in range(np.uint64(offsets[user]), np.uint64(offsets[user + 1])):
+                    word, count = np.uint32(words[entry]), counts[entry]
                     own = min(share * count, table[word, block] - floor[word, block]) / table[word, block]
                     # The series is as good as the logarithm for a small share, and most are small.
                     total -= count * (own + own * own / 2 if own < 0.05 else -np.log(max(1 - own, 1e-6)))

@@ -15,7 +15,7 @@ FEW_TIES = 0.1  # for each user
 
 
 class Contrast:
-    """`distinct` and `same` are tables over all pairs of groups; a pair may be neither. Label -1 takes no part."""
+    """`distinct` and `same` are tables over pairs of groups; a pair may be neither. Label -1 is left out."""
 
     def __init__(self, evidence: Evidence, labels: Ints, count: int) -> None:
         membership = one_hot(labels, count)
@@ -34,7 +34,7 @@ class Contrast:
 
 
 def _link_contrast(evidence: Evidence, membership: Floats) -> tuple[Floats, Floats, Floats]:
-    """Ties between two groups over what chance gives, that expected number, and the shortfall's signed root G."""
+    """Ties between two groups relative to chance, that chance number, and the shortfall's signed root G."""
     strengths = evidence.ties.data.astype(np.float64)
     # Unequal ties hold less information than their sum suggests.
     effective = strengths.sum() / max(float(strengths @ strengths), 1e-9)

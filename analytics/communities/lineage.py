@@ -11,6 +11,8 @@ STEMS_FROM = 0.5  # share of a new community's known members that makes an old o
 KNOWN_PART = 0.25  # below this share of known members, a community is new whoever they are
 KEEPS_ID = 2 / 3
 SIZE_CHANGE = 1.25
+MISSED_MEMBERS = 3
+SILENT_KEPT = 2  # times the number of live communities
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,19 @@ class Known:
     alive: list[int] = field(default_factory=list)
     next_id: int = 0
 
+    def after(self, index: int, lineage: "Lineage", sizes: Ints) -> "Known":
+        """A community without a trace in this epoch keeps its members, in case they return."""
+        gone = np.flatnonzero(~lineage.flow.any(axis=1) & ~lineage.descends.any(axis=1)).tolist()
+        awaited = [old for old in gone if self.ids[old] in self.alive and old not in lineage.ended]
+        silent = awaited + [old for old in gone if old not in awaited][: SILENT_KEPT * len(sizes)]
+        return Known(
+            lineage.ids + [self.ids[old] for old in silent],
+            [index] * len(sizes) + [self.last_epoch[old] for old in silent],
+            sizes.tolist() + [self.active_size[old] for old in silent],
+            lineage.ids + [self.ids[old] for old in awaited],
+            max(self.next_id, max(lineage.ids) + 1),
+        )
+
 
 @dataclass(frozen=True)
 class Lineage:
@@ -30,6 +45,8 @@ class Lineage:
     descends: Flags  # in the same shape
     ids: list[int]
     changes: list[str]
+    heirs: list[int]  # for each known community, the id that its silent members have now
+    ended: list[int]  # places among the known communities
 
 
 def member_flow(before: Ints, now: Ints, shape: tuple[int, int]) -> Ints:
@@ -67,7 +84,20 @@ def trace_lineage(known: Known, flow: Ints, sizes: Ints) -> Lineage:
         ids.append(next_id if heir_of is None else known.ids[heir_of])
         next_id += heir_of is None
         changes.append(change)
-    return Lineage(flow, descends, ids, changes)
+    heirs = [
+        ids[(row * kin).argmax()] if kin.any() else id
+        for id, row, kin in zip(known.ids, flow, descends, strict=True)
+    ]
+    return Lineage(flow, descends, ids, changes, heirs, _ended(known, flow, descends, sizes))
+
+
+def _ended(known: Known, flow: Ints, descends: Flags, sizes: Ints) -> list[int]:
+    """Live communities without an heir. Silence in an epoch in which hardly anyone writes ends none."""
+    alive, last_sizes = np.isin(known.ids, known.alive), np.array(known.active_size)
+    expected = last_sizes * sizes.sum() / max(last_sizes[alive].sum(), 1)
+    return np.flatnonzero(
+        alive & ~descends.any(axis=1) & (flow.any(axis=1) | (expected >= MISSED_MEMBERS))
+    ).tolist()
 
 
 def fixed_lineage(known: Known, flow: Ints, sizes: Ints) -> Lineage:
@@ -75,7 +105,7 @@ def fixed_lineage(known: Known, flow: Ints, sizes: Ints) -> Lineage:
     changes = [
         growth(known.active_size[slot], size) if known.ids else "born" for slot, size in enumerate(sizes)
     ]
-    return Lineage(flow, np.eye(*flow.shape) > 0, list(range(len(sizes))), changes)
+    return Lineage(flow, np.eye(*flow.shape) > 0, list(range(len(sizes))), changes, known.ids, [])
 
 
 def growth(before: int, now: int) -> str:

@@ -52,7 +52,7 @@ def _faded(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> Gathered:
-    """`place` gives each of the epoch's users a place among the known users, or -1 if they have never been active."""
+    """`place` holds each of the epoch's users' place among the known users, or -1 if never active."""
     tokens, ties = epoch.tokens, epoch.ties()
     present = np.zeros(known, bool)
     present[place[epoch.active]] = True

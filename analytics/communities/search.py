@@ -17,6 +17,7 @@ HELD_OUT = 0.25
 LOYALTY = (3.0, 1.5)
 DEFECTION = (10.0, 1.5)
 FRESH_MARGIN = 0.09  # a fresh start must win by this share of what it costs to name everyone's community
+HEIR_SHARE = 0.75
 SMALLEST = 3
 # For each fresh start, the weight of words against links, and whether it begins with spare communities.
 STARTS = ((0.4, False), (0.4, True), (1.0, True))
@@ -27,6 +28,11 @@ def compact(labels: Ints) -> Ints:
     """Labels renumbered from 0, with -1 kept."""
     used = np.unique(labels[labels >= 0])
     return np.where(labels >= 0, np.searchsorted(used, labels), -1)
+
+
+def _group_sizes(labels: Ints) -> Ints:
+    """For each user, how many have the same label."""
+    return np.bincount(labels + 1)[labels + 1]
 
 
 def _odds(rate: tuple[float, float], evidence: Evidence) -> Floats:
@@ -66,19 +72,15 @@ class Search:
             return self._settled(self.whole, self._checked(self._fresh(FIRST_EPOCH_TRIES))), 0.0
         # These labels are older than this epoch's evidence, so all of it can judge them.
         merged = self._merged(self.now, carried, doubtful_too=False)
-        self._forget(
-            self._active
-            & (merged >= 0)
-            & (np.bincount(merged + 1)[merged + 1] > np.bincount(carried + 1)[carried + 1])
-        )
+        # Members of a merged community would be pulled apart again by their past.
+        self._forget(self._active & (_group_sizes(merged) > _group_sizes(carried)))
         labels = self._after_defections(merged)
         labels = self._split(self._settled(self._seen, labels, self._loyalty(labels, labels)).argmax(axis=1))
         best = self._settled(self.whole, labels, self._loyalty(merged, labels))
 
         # Loyalty costs likelihood, so a fresh start is measured against the partition without it.
-        to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + FRESH_MARGIN * len(
-            carried
-        ) * np.log(self._most)
+        margin = FRESH_MARGIN * len(carried) * np.log(self._most)
+        to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + margin
         fresh = self._fresh(1)
         if score(self.whole, self._refined(self.whole, fresh)) > to_beat:
             fresh = self._checked(fresh)
@@ -101,18 +103,15 @@ class Search:
         """A bias toward the community in which most of a user's old one now is."""
         before = one_hot(carried)
         flow = before.T @ one_hot(labels)
-        return _odds(LOYALTY, self.past) * (
-            before @ (flow > 0.75 * flow.sum(axis=1, keepdims=True)).astype(np.float32)
-        )
+        heirs = (flow > HEIR_SHARE * flow.sum(axis=1, keepdims=True)).astype(np.float32)
+        return _odds(LOYALTY, self.past) * (before @ heirs)
 
     def _settled(self, evidence: Evidence, labels: Ints, bias: Floats | float = 0.0) -> Floats:
         """Refined memberships, in communities that each have an active member and are not tiny."""
         membership = refine(evidence, one_hot(labels), bias)
         labels, count = membership.argmax(axis=1), membership.shape[1]
-        active, known = (
-            np.bincount(labels[self._active], minlength=count),
-            np.bincount(labels, minlength=count),
-        )
+        active = np.bincount(labels[self._active], minlength=count)
+        known = np.bincount(labels, minlength=count)
         kept = ((active > 0) & (known >= SMALLEST)) | (np.arange(count) == active.argmax())
         if kept.all():
             return membership
@@ -166,7 +165,7 @@ class Search:
         return compact(np.where(labels == absorbed, kept, labels))
 
     def _split(self, labels: Ints) -> Ints:
-        """Split communities, the greatest gain first, while there is room and the held-out evidence agrees."""
+        """Split communities, the greatest gain first, while there is room and held-out evidence agrees."""
         offers: dict[int, _Offer | None] = {}
         start = labels
         while (count := labels.max() + 1) < self._most:

@@ -8,13 +8,12 @@ from analytics.arrays import Floats, Ints, no_ints, normalised, positions, rows_
 from analytics.communities.lineage import Known, Lineage, fixed_lineage, member_flow, trace_lineage
 from analytics.communities.memory import CarriedEvidence
 from analytics.epoch import Epoch
-from analytics.ledger import Ledger
+from analytics.ledger import SHARE_SCALE, Ledger
 from analytics.results import CommunityState, Descent
 
 LEADERS = 3
 TOP_TARGETS = 300
 NEGLIGIBLE_TOPIC = 0.005
-LEDGER_SCALE = 1000.0  # shares are kept as counts, so that small ones are not dropped as faint
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def community_states(
         known, flow_into(epoch, found.membership, memory), active_sizes
     )
     targets = Ledger.of(epoch.users, lineage.ids, found.targets)
-    topics = Ledger.of([str(id) for id in found.topic_ids], lineage.ids, LEDGER_SCALE * found.topics)
+    topics = Ledger.of([str(id) for id in found.topic_ids], lineage.ids, SHARE_SCALE * found.topics)
     descents = _descents(lineage, memory, topics, targets)
 
     psi = normalised(found.targets.astype(np.float64), axis=0)
@@ -92,51 +91,26 @@ def community_states(
         )
         for slot, id in enumerate(lineage.ids)
     ]
-    childless = [place for place in range(len(known.ids)) if not lineage.descends[place].any()]
     states += [
-        CommunityState(
-            known.ids[place], "ended", [Descent(known.last_epoch[place], known.ids[place], 0, 0.0, 0.0)]
-        )
-        for place in childless
-        if known.ids[place] in known.alive
+        CommunityState(known.ids[old], "ended", [Descent(known.last_epoch[old], known.ids[old], 0, 0.0, 0.0)])
+        for old in lineage.ended
     ]
 
     place = positions(epoch.users, memory.users)
     before = np.append(memory.places(), -1)[place]
-    followed = np.take_along_axis(rows_at(lineage.descends, before), np.maximum(primary, 0)[:, None], axis=1)[
-        :, 0
-    ]
-    moved_from = np.where(
-        epoch.active & (before >= 0) & ~followed, np.append(known.ids, -1)[before], -1
-    ).astype(np.int64)
+    followed = rows_at(lineage.descends, before)[np.arange(len(primary)), primary]
+    moved_from = np.where(epoch.active & ~followed, np.array([*known.ids, -1])[before], -1)
 
-    # Silent members follow their community's main heir. One that ended keeps them, in case they return.
-    heirs = np.where(
-        lineage.descends.any(axis=1),
-        np.array(lineage.ids)[(lineage.flow * lineage.descends).argmax(axis=1)],
-        known.ids,
-    )
-    community = np.append(known.ids if fixed else heirs, -1).astype(np.int32)[memory.places()]
+    now_known = known.after(index, lineage, active_sizes)
+    community = np.array([*lineage.heirs, -1], np.int32)[memory.places()]
     community[place[epoch.active]] = np.array(lineage.ids)[primary[epoch.active]]
-    silent = [place for place in childless if not lineage.flow[place].any()][: 2 * count]
-    silent_ids = [known.ids[place] for place in silent]
-    community[~np.isin(community, lineage.ids + silent_ids)] = -1
+    community[~np.isin(community, now_known.ids)] = -1
+    silent = now_known.ids[count:]
+    targets, topics = memory.targets.updated(targets, 0.0, silent), memory.topics.updated(topics, 0.0, silent)
     return (
         states,
         moved_from,
-        replace(
-            memory,
-            community=community,
-            known=Known(
-                lineage.ids + silent_ids,
-                [index] * count + [known.last_epoch[place] for place in silent],
-                active_sizes.tolist() + [known.active_size[place] for place in silent],
-                lineage.ids,
-                max(known.next_id, max(lineage.ids) + 1),
-            ),
-            targets=memory.targets.updated(targets, 0.0, silent_ids),
-            topics=memory.topics.updated(topics, 0.0, silent_ids),
-        ),
+        replace(memory, community=community, known=now_known, targets=targets, topics=topics),
     )
 
 

@@ -23,7 +23,7 @@ MIN_TOKENS_PER_WORD = 4
 
 @dataclass(frozen=True)
 class Corpus:
-    """Document d has the tokens offsets[d]:offsets[d + 1] and the links link_offsets[d]:link_offsets[d + 1]."""
+    """Document d has the tokens from offsets[d] to offsets[d + 1], and its links likewise."""
 
     owner: Ints
     offsets: Ints
@@ -143,7 +143,7 @@ class Chain:
         return counted(self.corpus.targets, self.link_route % self.communities, self.priors.target.shape)
 
     def route_counts(self) -> Floats:
-        """Communities by topics: first of the links that their topic routed, then of those that a home did."""
+        """Communities by topics: of the links that a topic routed, and of those that a home did."""
         counts = counted(self.link_route, self.link_topic, (2 * self.communities, self.topics))
         return counts.reshape(2, self.communities, self.topics)
 

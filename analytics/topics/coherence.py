@@ -15,7 +15,7 @@ class Cooccurrence:
         self._total = max(int(np.count_nonzero(np.diff(counts.indptr))), 1)
 
     def npmi(self, words: Ints) -> float:
-        """Mean normalised pointwise mutual information of the pairs, in posts; −1 for a pair that never meets."""
+        """Mean normalised pointwise mutual information of the pairs; −1 for one that shares no post."""
         if len(words) < 2:
             return 0.0
         held = self._posts[:, words]

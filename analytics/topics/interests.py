@@ -7,6 +7,7 @@ from analytics.gibbs.chain import Chain, counted
 from analytics.topics.memory import Situation
 from analytics.topics.switch import Switch
 
+UPDATE_EVERY = 10  # sweeps
 POOLED_PRIOR = 0.1  # α
 COMMUNITY_PULL = 3.0  # in posts: how far a user is expected to share their community's topics
 BACKGROUND_WEIGHT = 1.0  # in words of each post

@@ -52,7 +52,7 @@ class Situation:
     variant: Variant
 
     def history(self, ids: list[int]) -> Floats:
-        """Each user's earlier topic counts. Counted in posts, they are capped, or heavy users could not drift."""
+        """Each user's earlier topic counts. In posts they are capped, or heavy users could not drift."""
         history = DECAY * self.memory.interests.read(self.users, ids)
         history[np.bincount(self.documents.corpus.owner, minlength=len(self.users)) == 0] = 0
         if self.variant.pools_posts:
@@ -60,7 +60,7 @@ class Situation:
         return history / np.maximum(history.sum(axis=1, keepdims=True) / MOST_REMEMBERED_POSTS, 1)
 
     def subjects(self, ids: list[int]) -> Floats:
-        """Words by topics: half each topic's recent wording, and half that of its birth, so that it cannot wander."""
+        """Words by topics: half a topic's recent wording and half that of its birth, so it cannot wander."""
         recent, first = (
             ledger.read(self.documents.tokens.words, ids)
             for ledger in (self.memory.words, self.memory.origins)

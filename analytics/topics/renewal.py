@@ -13,16 +13,15 @@ from scipy import sparse
 from analytics.arrays import Floats, Ints, normalised, one_hot, top_indexes
 from analytics.gibbs.chain import Chain
 from analytics.topics.coherence import TOP_WORDS, Cooccurrence
-from analytics.topics.interests import Interests
+from analytics.topics.interests import UPDATE_EVERY, Interests
 from analytics.topics.memory import NEW, Situation
 
 SPARE_SHARE = 0.5
 FEWEST_SPARE = 3
-RIGIDITY = 3.0
+RIGIDITY = 3.0  # a known topic's prior, in multiples of its past
 RIGID_BACKGROUND = 20.0  # or the background would adopt the largest subject
-LOOSENING = 3.0
-UPDATE_EVERY = 10
-SAME_SUBJECT = 0.55
+LOOSENING = 3.0  # of the posts' prior
+SAME_SUBJECT = 0.55  # cosine
 INCUMBENCY = 1.5
 INCOHERENCE = 0.35  # NPMI below the median, which marks a heap of other topics' rare words
 COHERENCE_WEIGHT = 4.0
@@ -122,7 +121,7 @@ class _Candidates:
             alike[absorbed] = alike[:, absorbed] = alike[kept, kept] = -1
 
     def strongest(self, count: int, most: int) -> Ints:
-        """The largest and most coherent candidates, with a head start for live topics, and without the tiny or the scattered."""
+        """The largest and most coherent candidates, live ones favoured, and none tiny or scattered."""
         joined = sparse.csr_array(one_hot(self.merged_into, len(self._sizes)))
         filled = (self._shares @ joined).multiply(self._topics @ joined).sum(axis=0, dtype=np.float64)
         present = filled * self._sizes.sum() >= LEAST_PRESENCE * filled.sum() * self._sizes
@@ -130,11 +129,10 @@ class _Candidates:
         kept = (strength >= SMALLEST_SHARE * self._sizes.sum() / most) & (self._sizes > 0) & present
         kept[strength.argmax()] = True
         tops = [top_indexes(words, TOP_WORDS) for words in self._words.T]
-        coherence = [self._cooccurrence.npmi(words) for words in tops]
-        kept &= (np.array(coherence) > np.median(np.array(coherence)[kept]) - INCOHERENCE) | (
-            kept.sum() > most
-        )
-        worth = strength * np.exp(COHERENCE_WEIGHT * np.array(coherence))
+        coherence = np.array([self._cooccurrence.npmi(words) for words in tops])
+        if kept.sum() <= most:
+            kept &= coherence > np.median(coherence[kept]) - INCOHERENCE
+        worth = strength * np.exp(COHERENCE_WEIGHT * coherence)
         while kept.sum() > count:
             # Little is lost with a topic that another one nearly covers.
             uses = np.bincount(

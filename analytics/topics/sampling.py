@@ -9,15 +9,14 @@ import numpy as np
 from analytics.arrays import Floats, Ints
 from analytics.gibbs.chain import Chain, Priors, counted
 from analytics.settings import Settings
-from analytics.topics.interests import Interests
+from analytics.topics.interests import UPDATE_EVERY, Interests
 from analytics.topics.memory import DECAY, NEW, Situation
 from analytics.topics.renewal import scout
 
 SCOUTING_SHARE = 0.3
 AVERAGED_SHARE = 0.3
-UPDATE_EVERY = 10
-CARRIED_WEIGHT = 0.25
-BACKGROUND_PRIOR = 0.5
+CARRIED_WEIGHT = 0.25  # of a topic's past against its present
+BACKGROUND_PRIOR = 0.5  # loose enough for the background to learn which words are general
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def sample(
 
 
 def _with_one_background(estimates: Estimates) -> Estimates:
-    """Minor subjects join the background, so that all that follows, perplexity too, is of the reported topics."""
+    """Minor subjects join the background, so that even perplexity is that of the reported topics."""
     count = len(estimates.ids)
 
     def folded(table: Floats) -> Floats:

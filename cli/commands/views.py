@@ -25,11 +25,11 @@ run_option = click.option("--run", metavar="NAME", help="Which results.  [defaul
 @workspace_option
 def report(output: Path, run: str | None, workspace: Path) -> None:
     """Draw a run and the tracked events in one HTML file that works offline."""
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.report.page import write_report
 
     progress = TerminalProgress()
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         write_report(database, output, run, progress)
     print(printable(f"Wrote {output}. Open it in a web browser."))
 
@@ -52,11 +52,11 @@ def export(folder: Path, only: tuple[str, ...], run: str | None, format: str, wo
       cotide export results
       cotide export results --only parquet --run published
     """
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.jobs import export as job
 
     progress = TerminalProgress()
-    with open_database(workspace, progress) as database:
+    with open_existing(workspace, progress) as database:
         print_records(job.export(database, folder, run, only or FILE_KINDS, progress), format)
 
 
@@ -72,8 +72,8 @@ def assets(folder: Path, event: str | None, format: str, workspace: Path) -> Non
 
     They go into DIR, by default cotide-assets.
     """
-    from cli.context import open_database
+    from cli.context import open_existing
     from cli.jobs.assets import write_assets
 
-    with open_database(workspace, TerminalProgress()) as database:
+    with open_existing(workspace, TerminalProgress()) as database:
         print_records(write_assets(database, folder, event), format)

@@ -61,7 +61,8 @@ def select(
         store.stage(0, piece)
         store.publish()
     progress.notice(
-        f"Recommended: cotide fit --epoch {schedule.unit} --topics {best.topics} --communities {best.communities}"
+        f"Recommended: cotide fit --epoch {schedule.unit} "
+        f"--topics {best.topics} --communities {best.communities}"
     )
     return rows
 

@@ -113,3 +113,17 @@ def test_movers_are_named_with_where_they_came_from_and_their_break_in_interests
 def test_lineage(flow, sizes, ids, changes):
     lineage = trace_lineage(Known([5, 7], [0, 0], [40, 40], [5, 7], 8), np.array(flow), np.array(sizes))
     assert (lineage.ids, lineage.changes) == (ids, changes)
+
+
+def test_a_nearly_empty_epoch_ends_no_community():
+    lone_post = Epoch.from_columns(["1"], [user_name(0)], ["w1 w2"])
+    memory, changes = Memory(), []
+    for index, epoch in enumerate(
+        [posts(GROUP, GROUP).epoch(), lone_post, posts(GROUP, GROUP, seed=1).epoch()]
+    ):
+        step = fit_epoch(index, epoch, QUICK, memory)
+        memory = step.memory
+        changes.append({community.id: community.change for community in step.fit.communities})
+    assert list(changes[1].values()) == ["shrank"]
+    assert changes[2].keys() == changes[0].keys()
+    assert sorted(changes[2].values()) == ["grew", "stable", "stable", "stable"]

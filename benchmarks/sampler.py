@@ -1,0 +1,92 @@
+"""The sampler's speed and held-out perplexity as plain LDA, beside tomotopy, on a corpus's busiest month.
+
+python -m benchmarks.sampler POSTS
+"""
+
+import argparse
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from analytics.arrays import Ints, normalised, positions
+from analytics.evaluation import Holdout, Surprise, hold_out
+from analytics.gibbs.chain import Chain, Corpus, Priors, counted
+from analytics.text import Tokens
+from analytics.topics.documents import without_rare_words
+from benchmarks.corpora import read_epochs
+from benchmarks.peers import lda_of, posts_as_words
+
+ALPHA, BETA = 0.1, 0.01  # tomotopy's defaults
+
+
+def with_cotide(
+    tokens: Tokens, topics: int, sweeps: int, threads: int, shards: int = 0
+) -> tuple[float, Ints]:
+    """Seconds taken, and each token's topic."""
+    posts, nothing, one = len(tokens.offsets) - 1, np.zeros(0, int), np.ones((1, 1))
+    corpus = Corpus(
+        np.zeros(posts, int), tokens.offsets, tokens.ids, np.zeros(posts + 1, int), nothing, nothing
+    )
+    priors = Priors(
+        np.full((1, topics), ALPHA),
+        np.full((len(tokens.words), topics), BETA),
+        np.ones((1, topics)),
+        one,
+        one,
+    )
+    with ThreadPoolExecutor(threads) as pool:
+        chain = Chain(corpus, priors, np.random.default_rng(0), pool if threads > 1 else None, shards)
+        start = time.perf_counter()
+        for _ in range(sweeps):
+            chain.sweep()
+        return time.perf_counter() - start, chain.topic
+
+
+def with_tomotopy(tokens: Tokens, topics: int, sweeps: int, threads: int) -> tuple[float, Ints]:
+    model = lda_of(posts_as_words(tokens), topics, seed=0)
+    model.optim_interval = 0
+    model.train(0, workers=threads)
+    start = time.perf_counter()
+    model.train(sweeps, workers=threads)
+    seconds = time.perf_counter() - start
+    return seconds, np.concatenate([document.topics for document in model.docs])
+
+
+def perplexity(tokens: Tokens, topic: Ints, topics: int, holdout: Holdout) -> float | None:
+    theta = normalised(counted(tokens.post, topic, (len(tokens.offsets) - 1, topics)) + ALPHA)
+    phi = normalised(counted(tokens.ids, topic, (len(tokens.words), topics)) + BETA, axis=0)
+    word = positions(holdout.words.words, tokens.words)[holdout.words.ids]
+    return Surprise.of((theta[holdout.words.post[word >= 0]] * phi[word[word >= 0]]).sum(axis=1)).perplexity
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("posts", type=Path)
+    parser.add_argument("--sweeps", type=int, default=100)
+    arguments = parser.parse_args()
+    epoch = max(
+        (epoch for _, epoch in read_epochs(arguments.posts, "month")), key=lambda epoch: len(epoch.texts)
+    )
+    holdout = hold_out(epoch, np.random.default_rng(0))
+    tokens, sweeps = without_rare_words(holdout.train.tokens), arguments.sweeps
+    with_cotide(tokens, 2, 1, 1)  # loads the compiled code
+    print(f"{len(tokens.ids):,} tokens; million tokens a second, and held-out perplexity")
+    for topics in (20, 100, 500):
+        runs = {"cotide unsharded": with_cotide(tokens, topics, sweeps, 1, shards=1)}
+        for threads in (1, 2):
+            runs[f"cotide on {threads}"] = with_cotide(tokens, topics, sweeps, threads)
+            runs[f"tomotopy on {threads}"] = with_tomotopy(tokens, topics, sweeps, threads)
+        for name, (seconds, topic) in runs.items():
+            speed = len(tokens.ids) * sweeps / seconds / 1e6
+            print(
+                f"K = {topics:<4}{name:17}{speed:6.1f}{perplexity(tokens, topic, topics, holdout):8.0f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
