@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, positions
+from analytics.copies import original_posts
 from analytics.text import Tokens, tokenise
 
 
@@ -37,6 +38,7 @@ class Epoch:
     texts: list[str]
     author: Ints  # ascending, so that a user's posts stand together
     links: Links
+    by_time: Ints  # the posts, earliest first
     given_tokens: Tokens | None = None  # in place of the texts' own, as when some are held out
 
     @classmethod
@@ -49,6 +51,7 @@ class Epoch:
         targets: Sequence[str] = (),
         weights: Sequence[float] = (),
         link_posts: Sequence[str] = (),
+        post_times: Sequence[int] = (),
     ) -> "Epoch":
         """Links to oneself, and links without a positive finite weight, tie nobody and are left out."""
         users = sorted({*authors, *sources, *targets})
@@ -60,11 +63,19 @@ class Epoch:
         links = Links(source, target, np.array(weights, np.float64), positions(link_posts, ids))
         links = links.at((source != target) & (links.weight > 0) & np.isfinite(links.weight))
         links = links.at(np.lexsort((links.weight, links.target, links.post, links.source)))
-        return cls(users, ids, [texts[place] for place in order], author[order], links)
+        by_time = np.argsort(np.array(post_times or [0] * len(ids), np.int64)[order], kind="stable")
+        return cls(users, ids, [texts[place] for place in order], author[order], links, by_time)
 
     @cached_property
     def tokens(self) -> Tokens:
         return self.given_tokens or tokenise(self.texts)
+
+    @cached_property
+    def original(self) -> Flags:
+        """Posts with words that repeat no earlier post."""
+        original = np.zeros(len(self.texts), bool)
+        original[self.by_time] = original_posts(self.tokens.of_posts(self.by_time))
+        return original
 
     @cached_property
     def active(self) -> Flags:
@@ -86,6 +97,6 @@ class Epoch:
             digest.update(np.fromiter(map(len, strings), "<i8", len(strings)).tobytes())
             digest.update("".join(strings).encode())
         links = self.links
-        for numbers in (self.author, links.source, links.target, links.post, links.weight):
+        for numbers in (self.author, self.by_time, links.source, links.target, links.post, links.weight):
             digest.update(numbers.astype("<f8").tobytes())
         return digest.hexdigest()

@@ -59,6 +59,10 @@ class Tokens:
         shape = (len(self.offsets) - 1, len(self.words))
         return sparse.csr_array((np.ones(len(self.ids), np.float32), (self.post, self.ids)), shape)
 
+    def of_posts(self, posts: Ints) -> "Tokens":
+        lengths = np.diff(self.offsets)[posts]
+        return Tokens(self.words, offsets_of(lengths), self.ids[expand_ranges(self.offsets[posts], lengths)])
+
     def keeping(self, kept: Flags) -> "Tokens":
         """Only the flagged tokens, and only the words that they use."""
         ids = self.ids[kept]

@@ -29,7 +29,9 @@ def read_epochs(path: Path, unit: str) -> list[tuple[Period, Epoch]]:
     columns: dict[int, dict[str, list]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         author, found = user_id(record.author), columns[calendar.number(moment(record))]
-        rows = [{"post_ids": record.id, "authors": author, "texts": record.text}]
+        rows = [
+            {"post_ids": record.id, "authors": author, "texts": record.text, "post_times": record.at // 1000}
+        ]
         rows += [
             {
                 "sources": author,

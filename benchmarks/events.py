@@ -69,7 +69,9 @@ def without_posts(epoch: Epoch, users: list[str]) -> Epoch:
     shown = (positions(epoch.users, users) < 0)[epoch.author]
     ids, texts = (list(compress(column, shown)) for column in (epoch.post_ids, epoch.texts))
     links = replace(epoch.links, post=np.full(len(epoch.links), -1))
-    return Epoch(epoch.users, ids, texts, epoch.author[shown], links)
+    return Epoch(
+        epoch.users, ids, texts, epoch.author[shown], links, np.argsort(np.argsort(epoch.by_time)[shown])
+    )
 
 
 def delayed(values: Floats) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 
 from py2neo.ogm import Model, Property, Repository
 
+from analytics.errors import CotideError
 from analytics.progress import Progress
 from graphstore.address import address_from_environment
 from graphstore.local.server import LocalServer
@@ -110,5 +111,8 @@ class Results(Repository):
 
 def open_results(workspace: str | Path = ".cotide") -> Results:
     """The server that NEO4J_URI names, or else the workspace's, started if need be."""
-    address = address_from_environment() or LocalServer(Path(workspace), Progress()).start()
+    server, address = LocalServer(Path(workspace), Progress()), address_from_environment()
+    if address is None and not server.exists():
+        raise CotideError(f"there is no workspace in {workspace}: give the path of one")
+    address = address or server.start()
     return Results(address.uri, auth=(address.username, address.password), name=address.database)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Floats, Ints
-from analytics.copies import original_posts, scrambled
+from analytics.copies import scrambled
 from analytics.epoch import Epoch
 
 POSTS_IN_ALL = 400_000
@@ -56,7 +56,7 @@ def sample_epochs(epochs: Iterable[Epoch]) -> tuple[list[str], list[Sample]]:
     samples: list[Sample] = []
     limit = POSTS_IN_ALL
     for index, epoch in enumerate(epochs):
-        posts = np.flatnonzero(original_posts(epoch.tokens))
+        posts = np.flatnonzero(epoch.original)
         if not len(posts):
             continue
         sizes = np.array([*map(len, samples), len(posts)])

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, no_ints, positions, rows_at, similarity, top_indexes
-from analytics.copies import best_distinct, original_posts
+from analytics.copies import best_distinct
 from analytics.epoch import Epoch
 from analytics.events.interest import Belief, update_interest
 from analytics.events.seeds import SeedFinder, clean_seeds
@@ -17,7 +17,6 @@ from analytics.events.wording import Wording, fit_wording
 
 # Interest is the share of a user's words that the event accounts for.
 NEGLIGIBLE_INTEREST = 0.01
-ADOPTED_INTEREST = 0.1
 
 TOP_WORDS = 20
 TELLING_POSTS = 10
@@ -144,9 +143,7 @@ def _word_counts(epoch: Epoch, seeds: list[str], remembered: list[str]) -> tuple
 
 def _originals(epoch: Epoch, counts: sparse.csr_array) -> Flags:
     """Original posts; those whose only words are seeds that the tokeniser drops count as such."""
-    return original_posts(epoch.tokens) | (
-        (np.diff(epoch.tokens.offsets) == 0) & (np.diff(counts.indptr) > 0)
-    )
+    return epoch.original | ((np.diff(epoch.tokens.offsets) == 0) & (np.diff(counts.indptr) > 0))
 
 
 def _last_wording(memory: EventMemory, words: list[str], seeds: Ints) -> Wording:

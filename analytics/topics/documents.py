@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Flags, Ints, expand_ranges, offsets_of
-from analytics.copies import original_posts
 from analytics.epoch import Epoch, Links
 from analytics.gibbs.chain import Corpus
 from analytics.text import Tokens
@@ -58,7 +57,7 @@ def documents_of(epoch: Epoch, pooled: bool) -> Documents:
         sampled = np.ones(posts, bool)
         owner, post_document, link_document = np.arange(len(epoch.users)), epoch.author, links.source
     else:
-        sampled = original_posts(epoch.tokens)
+        sampled = epoch.original
         # A word counts once in a post, or one pasted log could make a topic.
         distinct = tokens.counts()
         tokens = Tokens(tokens.words, distinct.indptr.astype(np.int64), distinct.indices.astype(np.int32))

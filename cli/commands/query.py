@@ -37,7 +37,7 @@ def query(query: str | None, given: dict[str, str], show: bool, format: str, wor
       cotide query event_uptake --param event=ukraine
       cotide query 'MATCH (t:Topic {id: $id}) RETURN t.label' --param id=3
     """
-    from cli.context import open_database
+    from cli.context import open_database, open_existing
     from cli.jobs import query as job
     from cypher.questions import library
     from graphstore.questions import answer
@@ -56,7 +56,7 @@ def query(query: str | None, given: dict[str, str], show: bool, format: str, wor
             raise click.UsageError("--show needs the name of a query: cotide query lists them")
         print(question.text, end="")
         return
-    with open_database(workspace, progress) as database:
+    with (open_existing if question else open_database)(workspace, progress) as database:
         if question:
             columns, rows = answer(database, question.name, **job.question_inputs(database, question, given))
         else:

@@ -42,9 +42,9 @@ TYPES = {
             pa.int64(),
             "epoch topic community rank users posts tokens links size activeSize parent parentEpoch",
         ),
-        (pa.int64(), "members movedFrom topics communities"),
+        (pa.int64(), "members movedFrom topics communities topicsFound communitiesFound"),
         (pa.float64(), "weight popularity similarity topicSimilarity linkSimilarity freshStart"),
-        (pa.float64(), "wordPerplexity linkPerplexity coherence stability topicsFound communitiesFound"),
+        (pa.float64(), "wordPerplexity linkPerplexity coherence stability"),
         (pa.bool_(), "primary active recommended"),
         (pa.timestamp("us", "UTC"), "start end"),
     )
@@ -72,9 +72,10 @@ def export(
         written += [{"file": str(folder / name), "rows": count} for name in names]
     if draws:
         epochs = database.read("library/known/epochs", run=run)
+        [window] = database.read("export/window", run=run)
         with output.writing(GEXF) as path, progress.task(f"Writing {GEXF}") as advance:
             work = partial(write_gexf, path, epochs, advance)
-            count = stream(database, work, run=run, start=epochs[0]["start"], end=epochs[-1]["end"])
+            count = stream(database, work, run=run, **window)
         written.append({"file": str(folder / GEXF), "rows": count})
     return written
 

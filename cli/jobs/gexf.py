@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +25,7 @@ Span = dict[str, str]
 def write_gexf(path: Path, epochs: list[Row], advance: Callable[[float], None], read: Read) -> int:
     """Returns the number of nodes and edges."""
     # Both ends of a spell are inside it, so an epoch ends on its last day.
-    spans = [
-        {"start": str(epoch["start"].date()), "end": str(epoch["end"].date().to_native() - timedelta(days=1))}
-        for epoch in epochs
-    ]
+    spans = [{"start": epoch["firstDay"], "end": epoch["lastDay"]} for epoch in epochs]
     starts, count = [epoch["start"].to_native().timestamp() for epoch in epochs], 0
     with path.open("wb") as file, etree.xmlfile(file, encoding="utf-8") as xml:
         xml.write_declaration()

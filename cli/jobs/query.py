@@ -116,12 +116,13 @@ def _epoch(database: Database, run: str, text: str) -> int:
     """By label, by index, or by a day within it."""
     epochs = database.read("library/known/epochs", run=run)
     try:
-        day = date.fromisoformat(text)
+        day = date.fromisoformat(text).isoformat()
     except ValueError:
         day = None
     for epoch in epochs:
-        start, end = (epoch[edge].date().to_native() for edge in ("start", "end"))
-        if text in (epoch["label"], str(epoch["index"])) or (day and start <= day < end):
+        if text in (epoch["label"], str(epoch["index"])) or (
+            day and epoch["firstDay"] <= day <= epoch["lastDay"]
+        ):
             return int(epoch["index"])
     raise CotideError(
         f"run {run} has no epoch {text!r}: "

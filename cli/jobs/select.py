@@ -1,8 +1,10 @@
 """Trying several settings, here or on a Dask cluster."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import Any
 
 from analytics.errors import CotideError
@@ -60,10 +62,18 @@ def select(
         store.supersede(0)
         store.stage(0, piece)
         store.publish()
-    progress.notice(
-        f"Recommended: cotide fit --epoch {schedule.unit} "
-        f"--topics {best.topics} --communities {best.communities}"
+    flags = (
+        times
+        | {"epoch": schedule.unit}
+        | asdict(replace(grid[0], topics=best.topics, communities=best.communities))
     )
+    usual = {"model": Settings.model, "seed": Settings.seed, "sweeps": Settings.sweeps}
+    words = [
+        f"--{name} {shlex.quote(str(value))}" for name, value in flags.items() if value != usual.get(name)
+    ]
+    if any(run["name"] == "default" for run in database.read("housekeeping/runs")):
+        words.append("--replace")
+    progress.notice(f"Recommended: cotide fit {' '.join(words)}")
     return rows
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analytics.events.diffusion import EVENT_WORDS, Plan, plant_diffusion
-from analytics.events.tracking import ADOPTED_INTEREST, NEGLIGIBLE_INTEREST, EventMemory, track_epoch
+from analytics.events.tracking import NEGLIGIBLE_INTEREST, EventMemory, track_epoch
 from benchmarks.events import correlation, hidden_fifth, interest_of, word_shares
 from tests.events.stories import FINAL, FLOOD, chatter, epoch_of
 
@@ -88,7 +88,7 @@ def test_interest_reaches_users_who_never_write_a_seed(random):
     posts = chatter(random, 500) + chatter(random, 100, FLOOD)
     posts += chatter(random, 3, FLOOD[1:], 1, "shy") + chatter(random, 3, FINAL, 1, "fan")
     interest = by_user(follow([epoch_of(posts)])[0])
-    assert interest["shy0"] > ADOPTED_INTEREST
+    assert interest["shy0"] > 0.1
     assert interest["fan0"] < NEGLIGIBLE_INTEREST
 
 

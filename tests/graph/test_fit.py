@@ -227,3 +227,12 @@ def test_other_settings_need_replace_or_another_run(cotide, load, database):
         ("default", 0),
         ("default turn", 8),
     ]
+
+
+def test_a_day_names_its_epoch_in_the_runs_time_zone(cotide, load):
+    load(posts(0, 1))
+    cotide.run(*FIT, "--timezone", "Asia/Tokyo")
+    for day, index in (("2024-01-07", 0), ("2024-01-08", 1)):
+        assert {row["epoch"] for row in cotide.rows("query", "communities", "--param", f"epoch={day}")} == {
+            index
+        }

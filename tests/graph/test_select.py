@@ -35,3 +35,12 @@ def test_bad_options_get_one_line(cotide, load, monkeypatch):
         assert "cannot reach" in cotide.error(
             *SELECT, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         )
+
+
+def test_the_recommended_command_runs(cotide, load):
+    load(posts(0))
+    cotide.run("fit", "--topics", 9, "--sweeps", 5)
+    advice = cotide.run(*SELECT, "--model", "paper").err.partition("Recommended: cotide ")[2]
+    cotide.run(*advice.split())
+    [run] = cotide.rows("runs")
+    assert (run["model"], run["epoch"], run["sweeps"]) == ("paper", "week", 20)

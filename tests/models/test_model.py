@@ -177,3 +177,10 @@ def test_any_small_history_gives_a_sound_result(history, model, topics, communit
         states |= {("c", index, community.id) for community in live} | {
             ("t", index, topic.id) for topic in fit.topics
         }
+
+
+def test_the_earliest_of_several_copies_is_the_original():
+    texts = ["storm closes harbour bridge", "RT @zoe: storm closes harbour bridge"]
+    epoch = Epoch.from_columns(["1", "2"], ["zoe", "amy"], texts, post_times=[10, 20])
+    [topic] = fit_epoch(0, epoch, Settings(1, 1, sweeps=10), Memory()).fit.topics
+    assert [post for post, _ in topic.telling] == ["1"]
