@@ -60,10 +60,7 @@ def main() -> None:
             generate(file, posts)
             ingest = timed(server, "ingest", file)
             fit = timed(server, "fit", "--epoch", "month", "--sweeps", arguments.sweeps)
-        print(
-            f"{posts:,} posts: ingest {1e6 * ingest / posts:.0f} µs a post, fit {1e6 * fit / posts:.0f} µs a post",
-            flush=True,
-        )
+        print(f"{posts:,} posts, µs a post: ingest {1e6 * ingest / posts:.0f}, fit {1e6 * fit / posts:.0f}")
 
 
 if __name__ == "__main__":
