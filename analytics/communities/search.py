@@ -15,8 +15,8 @@ HELD_OUT = 0.25
 # Log odds, fixed and for each tie: in favour of a user's last community, and that one epoch must show
 # before their past is set aside. Ties are far from independent, so the odds that they give are overstated.
 LOYALTY = (3.0, 1.5)
-DEFECTION = (10.0, 1.5)
-FRESH_MARGIN = 0.09  # a fresh start must win by this share of what it costs to name everyone's community
+DEFECTION = (15.0, 1.5)
+FRESH_MARGIN = 0.1  # a fresh start must win by this share of what it costs to name everyone's community
 HEIR_SHARE = 0.75
 SMALLEST = 3
 # For each fresh start, the weight of words against links, and whether it begins with spare communities.

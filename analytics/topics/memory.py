@@ -26,8 +26,8 @@ class TopicMemory:
     last_epoch: list[int] = field(default_factory=list)  # in which each of `words.ids` was alive
     words: Ledger = field(default_factory=Ledger)  # decayed counts of live topics, then of resting ones
     wording: Ledger = field(default_factory=Ledger)  # each topic's words as last reported
-    origins: Ledger = field(default_factory=Ledger)  # each topic's words at its birth
-    marks: Ledger = field(default_factory=Ledger)  # decayed counts of the words that set each topic apart
+    origins: Ledger = field(default_factory=Ledger)  # the words that set each topic apart at its birth
+    marks: Ledger = field(default_factory=Ledger)  # the same, as decayed counts of all its life
     interests: Ledger = field(default_factory=Ledger)  # users by topics
     routes: Ledger = field(default_factory=Ledger)  # λ: communities by topics
 

@@ -21,10 +21,10 @@ FEWEST_SPARE = 3
 RIGIDITY = 3.0  # a known topic's prior, in multiples of its past
 RIGID_BACKGROUND = 20.0  # or the background would adopt the largest subject
 LOOSENING = 3.0  # of the posts' prior
-SAME_SUBJECT = 0.55  # cosine
+SAME_SUBJECT = 0.75  # cosine
 INCUMBENCY = 1.5
 INCOHERENCE = 0.35  # NPMI below the median, which marks a heap of other topics' rare words
-COHERENCE_WEIGHT = 4.0
+COHERENCE_WEIGHT = 6.0
 REDUNDANCY_POWER = 3
 SMALLEST_SHARE = 0.1  # of an even share
 # A topic that fills less of its posts than this, relative to the others, is only a sprinkling of words.

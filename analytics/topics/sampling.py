@@ -15,7 +15,7 @@ from analytics.topics.renewal import scout
 
 SCOUTING_SHARE = 0.3
 AVERAGED_SHARE = 0.3
-CARRIED_WEIGHT = 0.25  # of a topic's past against its present
+CARRIED_WEIGHT = 0.5  # of a topic's past against its present
 BACKGROUND_PRIOR = 0.5  # loose enough for the background to learn which words are general
 
 

@@ -18,7 +18,9 @@ TELLING_POSTS = 10
 TELLING_PRIOR_WORDS = 5
 REPORTED_PAST = 0.2
 REPORTED_PRIOR = 0.1
-SAME_TOPIC = 0.6  # cosine
+# The least cosines of a topic's telling words, against a sudden takeover and against a slow one.
+LIKE_ITS_PAST = 0.67
+LIKE_ITS_BIRTH = 0.5
 MOST_RESTING = 1.0  # times the number of topics
 
 
@@ -96,7 +98,7 @@ def topic_states(
         last_epoch=[index] * len(ids) + [last_epoch[id] for id in resting],
         words=memory.words.updated(Ledger.of(words, ids, counts), DECAY, resting),
         wording=memory.wording.updated(reported, 0.0, resting),
-        origins=memory.origins.updated(Ledger.of(words, ids, counts * born), 1.0, resting),
+        origins=memory.origins.updated(Ledger.of(words, ids, _telling_counts(counts) * born), 1.0, resting),
         marks=memory.marks.updated(Ledger.of(words, ids, _telling_counts(counts)), DECAY, resting),
     )
 
@@ -105,11 +107,12 @@ def _identities(situation: Situation, ids: list[int], counts: Floats) -> list[in
     """New topics get new ids, and so does a known one whose words have left its subject."""
     if not situation.variant.renews_topics:
         return ids
-    marks, now = situation.memory.marks, _telling_counts(counts)
+    memory, words, now = situation.memory, situation.documents.tokens.words, _telling_counts(counts)
     # Sampling noise lengthens a short topic's vector without turning it, so it is taken off.
     length = np.sqrt(np.maximum((now**2 - now * normalised(counts)).sum(axis=0), 1e-9))
-    overlap = (marks.read(situation.documents.tokens.words, ids) * now).sum(axis=0)
-    new = (np.array(ids) == NEW) | (overlap < SAME_TOPIC * length * marks.lengths(ids))
+    new = np.array(ids) == NEW
+    for earlier, cosine in ((memory.marks, LIKE_ITS_PAST), (memory.origins, LIKE_ITS_BIRTH)):
+        new |= (earlier.read(words, ids) * now).sum(axis=0) < cosine * length * earlier.lengths(ids)
     return np.where(new, situation.memory.next_id + np.cumsum(new) - 1, ids).tolist()
 
 

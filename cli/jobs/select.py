@@ -113,7 +113,7 @@ def _on_cluster(
         for index, holdout in holdouts:
             [sent] = client.scatter([holdout], hash=False)
             futures = [client.submit(continued, trial, index, sent, pure=False) for trial in futures]
-            for future in as_completed(futures):
+            for future in as_completed(futures, loop=client.loop):
                 if future.status != "finished":
                     cause = "cancelled" if future.cancelled() else repr(future.exception())
                     raise CotideError(
