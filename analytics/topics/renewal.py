@@ -21,7 +21,10 @@ FEWEST_SPARE = 3
 RIGIDITY = 3.0  # a known topic's prior, in multiples of its past
 RIGID_BACKGROUND = 20.0  # or the background would adopt the largest subject
 LOOSENING = 3.0  # of the posts' prior
-SAME_SUBJECT = 0.75  # cosine
+# Cosines above which two candidates are one. Sampling noise makes a fragment look less like its source.
+SAME_SUBJECT = 0.75
+SAME_SUBJECT_OF_FRAGMENT = 0.55
+FRAGMENT_TOKENS = 1000
 INCUMBENCY = 1.5
 INCOHERENCE = 0.35  # NPMI below the median, which marks a heap of other topics' rare words
 COHERENCE_WEIGHT = 6.0
@@ -99,14 +102,18 @@ class _Candidates:
     def _lift(self, profiles: Floats) -> Floats:
         return (normalised(profiles) - self._overall) / np.sqrt(self._overall)
 
+    def _thresholds(self) -> Floats:
+        smaller = np.minimum.outer(self._sizes, self._sizes)
+        return np.where(smaller < FRAGMENT_TOKENS, SAME_SUBJECT_OF_FRAGMENT, SAME_SUBJECT)
+
     def merge_duplicates(self) -> None:
         lifts = self._lift(self._profiles)
         directions = lifts / (np.linalg.norm(lifts, axis=1, keepdims=True) + 1e-12)
         alike = self._alike = directions @ directions.T
         np.fill_diagonal(alike, -1)
         alike[self._sizes == 0] = alike[:, self._sizes == 0] = -1
-        while alike.max() > SAME_SUBJECT:
-            pair = divmod(int(alike.argmax()), len(alike))
+        while (duplicates := alike > self._thresholds()).any():
+            pair = divmod(int(np.where(duplicates, alike, -1).argmax()), len(alike))
             absorbed, kept = sorted(
                 pair, key=lambda slot: (self._alive[slot], self._known[slot], self._sizes[slot])
             )
