@@ -97,10 +97,10 @@ def recommended(scores: list[Score]) -> Score:
 
     Perplexity alone would take the largest on most real data, however muddled its topics.
     """
-    scores = _near_best(scores, lambda score: score.coherence, SOUND)
-    scores = _near_best(scores, lambda score: score.stability, SOUND)
+    sound = _near_best(scores, lambda score: score.coherence, SOUND)
+    sound = _near_best(sound, lambda score: score.stability, SOUND)
     # K decides the words' perplexity and C the links', so each is judged by its own.
-    by_words = _near_best(scores, lambda score: _inverse(score.word_perplexity), 1 / PERPLEXITY_TOLERANCE)
+    by_words = _near_best(sound, lambda score: _inverse(score.word_perplexity), 1 / PERPLEXITY_TOLERANCE)
     scores = [score for score in scores if score.topics == min(other.topics for other in by_words)]
     by_links = _near_best(
         scores,
