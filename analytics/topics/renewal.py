@@ -11,8 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Floats, Ints, normalised, one_hot, top_indexes
-from analytics.gibbs.chain import Chain
+from analytics.gibbs.chain import Chain, counted
 from analytics.topics.coherence import TOP_WORDS, Cooccurrence
+from analytics.topics.compounds import separated
 from analytics.topics.interests import UPDATE_EVERY, Interests
 from analytics.topics.memory import NEW, Situation
 
@@ -48,9 +49,8 @@ def scout(
     room = most + max(FEWEST_SPARE, round(SPARE_SHARE * most))
     ids = memory.words.ids + [NEW] * (room - len(memory.alive))
     # Even a topic with a short past must outweigh what this epoch could add to it.
-    rigid = (
-        RIGIDITY * situation.subjects(ids) * np.maximum(memory.words.totals(ids), len(corpus.words) / most)
-    )
+    subjects = situation.subjects(ids)
+    rigid = RIGIDITY * subjects * np.maximum(memory.words.totals(ids), len(corpus.words) / most)
     interests = Interests(situation, ids, random)
     chain = Chain(
         corpus,
@@ -64,7 +64,14 @@ def scout(
             interests.update(chain)
             chain.set_document_prior(interests.document_prior(LOOSENING))
 
-    candidates = _Candidates(situation, chain, ids)
+    documents, background = situation.documents, len(ids)
+    topic, added = separated(
+        chain.topic, documents.token_document, corpus.words, chain.word_counts(), subjects
+    )
+    ids = ids + [NEW] * added
+    # The background goes last again.
+    topic = np.r_[:background, len(ids), background : len(ids)][topic]
+    candidates = _Candidates(situation, topic, ids)
     candidates.merge_duplicates()
     # Minor subjects keep their slots, unreported, or their words would seep into the reported topics.
     reported = candidates.strongest(most, most)
@@ -74,17 +81,17 @@ def scout(
     return Scouted(
         [ids[slot] for slot in chosen],
         len(reported),
-        place[np.append(candidates.merged_into, len(ids))][chain.topic],
+        place[np.append(candidates.merged_into, len(ids))][topic],
     )
 
 
 class _Candidates:
     """Topics compared by the words of their whole posts, which is alike however a subject was cut in two."""
 
-    def __init__(self, situation: Situation, chain: Chain, ids: list[int]) -> None:
-        documents, corpus = situation.documents, chain.corpus
+    def __init__(self, situation: Situation, topic: Ints, ids: list[int]) -> None:
+        documents, corpus = situation.documents, situation.documents.corpus
         ones, document = np.ones(len(corpus.words), np.float32), documents.token_document
-        topics = sparse.csr_array((ones, (document, chain.topic)), (len(corpus.owner), chain.topics))[:, :-1]
+        topics = sparse.csr_array((ones, (document, topic)), (len(corpus.owner), len(ids) + 1))[:, :-1]
         words = sparse.csr_array(
             (ones, corpus.words, corpus.offsets), (len(corpus.owner), len(documents.tokens.words))
         )
@@ -93,7 +100,8 @@ class _Candidates:
         self._shares, self._topics = shares.tocsc(), topics.tocsc()
         self._profiles = (shares.T @ words).toarray().astype(np.float64)
         self._overall = normalised(self._profiles.sum(axis=0)) + 1e-12
-        self._words, self._cooccurrence = chain.word_counts()[:, :-1], Cooccurrence(words)
+        self._words = counted(corpus.words, topic, (words.shape[1], len(ids) + 1))[:, :-1]
+        self._cooccurrence = Cooccurrence(words)
         self._known = np.array(ids) != NEW
         self._alive = np.isin(ids, situation.memory.alive)
         self._alike = np.zeros((len(ids), len(ids)))
