@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ class Links:
     target: Ints
     weight: Floats
     post: Ints  # the post that carries the link, or -1
+    repost: Flags
 
     def __len__(self) -> int:
         return len(self.source)
@@ -28,7 +29,7 @@ class Links:
         return self.source.astype(np.int64) << 32 | self.target
 
     def at(self, chosen: Ints | Flags) -> "Links":
-        return Links(self.source[chosen], self.target[chosen], self.weight[chosen], self.post[chosen])
+        return Links(*(getattr(self, column.name)[chosen] for column in fields(self)))
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Epoch:
         weights: Sequence[float] = (),
         link_posts: Sequence[str] = (),
         post_times: Sequence[int] = (),
+        reposts: Sequence[bool] = (),
     ) -> "Epoch":
         """Links to oneself, and links without a positive finite weight, tie nobody and are left out."""
         users = sorted({*authors, *sources, *targets})
@@ -60,9 +62,10 @@ class Epoch:
         order = np.array(sorted(range(len(post_ids)), key=post_ids.__getitem__), np.int64)
         order = order[np.argsort(author[order], kind="stable")]
         ids = [post_ids[place] for place in order]
-        links = Links(source, target, np.array(weights, np.float64), positions(link_posts, ids))
+        repost = np.array(reposts or [False] * len(sources), bool)
+        links = Links(source, target, np.array(weights, np.float64), positions(link_posts, ids), repost)
         links = links.at((source != target) & (links.weight > 0) & np.isfinite(links.weight))
-        links = links.at(np.lexsort((links.weight, links.target, links.post, links.source)))
+        links = links.at(np.lexsort((links.repost, links.weight, links.target, links.post, links.source)))
         by_time = np.argsort(np.array(post_times or [0] * len(ids), np.int64)[order], kind="stable")
         return cls(users, ids, [texts[place] for place in order], author[order], links, by_time)
 
@@ -82,16 +85,17 @@ class Epoch:
         """Users who post or link in this epoch, as against those who are only named."""
         return np.bincount(np.concatenate((self.author, self.links.source)), minlength=len(self.users)) > 0
 
-    def ties(self) -> sparse.csr_array:
+    def ties(self, emphasis: Floats | float = 1.0) -> sparse.csr_array:
         """Symmetric tie strength: 1 for a single interaction, and the logarithm of more."""
         size = len(self.users)
-        sent = sparse.csr_array((self.links.weight, (self.links.source, self.links.target)), (size, size))
+        weight = np.minimum(self.links.weight, np.finfo(np.float32).max) * emphasis
+        sent = sparse.csr_array((weight, (self.links.source, self.links.target)), (size, size))
         ties = (sent + sent.T).tocsr()
-        ties.data = np.log2(1 + np.minimum(ties.data, np.finfo(np.float32).max)).astype(np.float32)
+        ties.data = np.log2(1 + ties.data).astype(np.float32)
         return ties
 
     def fingerprint(self) -> str:
-        """Equal for equal data, however it was loaded."""
+        """Equal for equal data, however it was loaded. The kinds of links are no part of it."""
         digest = hashlib.sha256()
         for strings in (self.users, self.post_ids, self.texts):
             digest.update(np.fromiter(map(len, strings), "<i8", len(strings)).tobytes())

@@ -38,6 +38,7 @@ def read_epochs(path: Path, unit: str) -> list[tuple[Period, Epoch]]:
                 "targets": user_id(link.target),
                 "weights": link.weight,
                 "link_posts": record.id,
+                "reposts": link.kind == "repost",
             }
             for link in record.links
             if link.target

@@ -3,21 +3,15 @@
 import numpy as np
 from scipy.special import softmax, xlogy
 
-from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints, one_hot
 from analytics.communities.evidence import Evidence
+from analytics.communities.wording import word_field
 
-PSEUDO_TIES = 5.0
-PSEUDO_WORDS = 2000.0
-WORD_WEIGHT = 9.0
-REPETITION = 0.7  # the power of a user's number of words that divides their evidence
-TIE_REDUNDANCY = 0.22
-SHORT_TEXT = 25.0
+PSEUDO_TIES = 20.0
 MAX_ROUNDS = 24
 WORDS_EVERY = 3  # rounds; words cost more than links, and change less
 SETTLED = 0.004
 DAMPING = 0.5
-SLIGHT_MEMBERSHIP = 0.02
 
 
 def _tie_rates(evidence: Evidence, membership: Floats, neighbours: Floats) -> tuple[Floats, Floats]:
@@ -43,55 +37,6 @@ def link_field(evidence: Evidence, membership: Floats) -> Floats:
     rates, share = _tie_rates(evidence, membership, neighbours)
     expected = np.outer(evidence.degree.astype(np.float32), (rates @ share).astype(np.float32))
     return neighbours @ np.log(rates).astype(np.float32) - expected
-
-
-def word_field(evidence: Evidence, membership: Floats, expected: Floats | None = None) -> Floats:
-    """9 / (n_u + 25)^0.7 Σ_w X_uw log(p_c(w) / p(w)), where p_c leaves out the user's own words.
-
-    p_c is smoothed toward `expected` (words by blocks), or else toward the corpus's p. The divisor
-    allows for a user's words being far from independent.
-    """
-    words = evidence.words
-    field = np.zeros(membership.shape, np.float32)
-    if not words.nnz:
-        return field
-    overall = evidence.word_shares[:, None]
-    pseudo_words = min(PSEUDO_WORDS, evidence.length.sum() / 10)
-    smoothing = pseudo_words * (overall if expected is None else expected)
-    table = np.ascontiguousarray(words.T @ membership + smoothing, np.float32)
-    total = table.sum(axis=0)
-    field += words @ np.log(table / total / overall).astype(np.float32)
-    floor = np.ascontiguousarray(np.broadcast_to(smoothing, table.shape), np.float32)
-    leave_out_own(field, words.indptr, words.indices, words.data, membership, table, floor)
-    length = evidence.length[:, None].astype(np.float32)
-    field -= length * np.log(
-        np.maximum(table.sum(axis=0) - membership * length, np.float32(pseudo_words)) / total
-    )
-    return field * (WORD_WEIGHT / (length + SHORT_TEXT) ** REPETITION)
-
-
-@kernel
-def leave_out_own(
-    field: Floats,
-    offsets: Ints,
-    words: Ints,
-    counts: Floats,
-    membership: Floats,
-    table: Floats,
-    floor: Floats,
-) -> None:
-    """Add Σ_w X_uw log(1 − r_uc X_uw / table_wc) to the field, where the membership is more than slight."""
-    for user in range(len(membership)):
-        for block in range(membership.shape[1]):
-            share = membership[user, block]
-            if share > SLIGHT_MEMBERSHIP:
-                total = 0.0
-                for entry in range(np.uint64(offsets[user]), np.uint64(offsets[user + 1])):
-                    word, count = np.uint32(words[entry]), counts[entry]
-                    own = min(share * count, table[word, block] - floor[word, block]) / table[word, block]
-                    # The series is as good as the logarithm for a small share, and most are small.
-                    total -= count * (own + own * own / 2 if own < 0.05 else -np.log(max(1 - own, 1e-6)))
-                field[user, block] += total
 
 
 def refine(
@@ -126,16 +71,7 @@ def score(evidence: Evidence, labels: Ints) -> float:
     links = _link_likelihood((membership.T @ (evidence.ties @ membership)).astype(np.float64))
     words = float((word_field(evidence, membership) * membership).sum(dtype=np.float64))
     sizes = np.bincount(labels)
-    return (
-        links
-        + words / (1 + evidence.degree.mean())
-        + _size_weight(evidence) * float(xlogy(sizes, sizes / len(labels)).sum())
-    )
-
-
-def _size_weight(evidence: Evidence) -> float:
-    """A user's many ties are not independent, so the price of naming their community rises with them."""
-    return 1 + TIE_REDUNDANCY * float(np.median(evidence.degree))
+    return links + words / (1 + evidence.degree.mean()) + float(xlogy(sizes, sizes / len(labels)).sum())
 
 
 def _link_likelihood(between: Floats) -> float:
@@ -163,4 +99,4 @@ def merging_costs(evidence: Evidence, labels: Ints) -> Floats:
     fit = (membership.T @ word_field(evidence, membership)).astype(np.float64)
     moving = (fit.diagonal()[:, None] - fit) * sizes
     words = (moving + moving.T) / np.add.outer(sizes, sizes)
-    return links + words / (1 + evidence.degree.mean()) - _size_weight(evidence) * gain(sizes[:, None], sizes)
+    return links + words / (1 + evidence.degree.mean()) - gain(sizes[:, None], sizes)

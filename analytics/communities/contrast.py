@@ -4,14 +4,16 @@ import numpy as np
 from scipy.special import xlogy
 
 from analytics.arrays import Floats, Ints, one_hot
-from analytics.communities.blocks import word_field
 from analytics.communities.evidence import Evidence
+from analytics.communities.wording import word_field
 
 SIGNIFICANT = 3.5  # standard errors
 FREE_MIXING = 0.8  # ties between the groups, as a share of what chance gives
 CLEAR_GAP = 4.0  # standard deviations; cutting one bell curve in two gives 2.7, and one flat spread 3.5
 ENOUGH_WRITERS = 15
 FEW_TIES = 0.1  # for each user
+TELLING_TIES = 5.0  # that chance would put between two groups
+COHESION = 0.7  # the share of their ties that two groups keep among them, if they are one
 
 
 class Contrast:
@@ -27,10 +29,21 @@ class Contrast:
         together = np.maximum(np.maximum(apart, differ), (apart + differ) / np.sqrt(2))
         # Any two sets of posts differ somewhat in their words, so links must agree unless the words leave
         # no doubt, or there are hardly any links.
-        backed = apart > SIGNIFICANT / 2 if evidence.degree.mean() > FEW_TIES else gap > CLEAR_GAP / 2
+        linked = evidence.degree.mean() > FEW_TIES
+        backed = apart > SIGNIFICANT / 2 if linked else gap > CLEAR_GAP / 2
         self.distinct = camps | ((together > SIGNIFICANT) & backed & ~links_join)
         many = np.minimum.outer(writers, writers) >= ENOUGH_WRITERS
-        self.same = (links_join & ~camps) | (many & (together < SIGNIFICANT / 2) & (mixing >= FREE_MIXING))
+        alike = many & (together < SIGNIFICANT / 2) & (mixing >= FREE_MIXING)
+        self.same = (links_join & ~camps) | (alike & (by_chance >= TELLING_TIES) if linked else alike)
+        # Two groups that have each scattered also mix no less than chance would have it.
+        if linked:
+            self.same &= _cohesion(evidence, membership) >= COHESION
+
+
+def _cohesion(evidence: Evidence, membership: Floats) -> Floats:
+    between = membership.T @ (evidence.ties @ membership)
+    inside, ends = between.diagonal(), between.sum(axis=1)
+    return (np.add.outer(inside, inside) + 2 * between) / (np.add.outer(ends, ends) + 1e-9)
 
 
 def _link_contrast(evidence: Evidence, membership: Floats) -> tuple[Floats, Floats, Floats]:

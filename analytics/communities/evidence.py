@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Flags, Floats, Ints, normalised
+from analytics.arrays import Flags, Floats, Ints
 from analytics.copies import scrambled
 
 
@@ -30,8 +30,9 @@ class Evidence:
         return self.words.sum(axis=1, dtype=np.float64)
 
     @cached_property
-    def word_shares(self) -> Floats:
-        return normalised(np.bincount(self.words.indices, self.words.data, self.words.shape[1]) + 1e-9)
+    def uses(self) -> Floats:
+        """Of each word."""
+        return self.words.sum(axis=0, dtype=np.float32)
 
     def among(self, users: Ints) -> "Evidence":
         return Evidence(self.ties[users][:, users], self.words[users])

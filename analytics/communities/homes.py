@@ -11,7 +11,6 @@ from analytics.epoch import Epoch
 
 OWN_WEIGHT = 2.0  # in ties
 PRIMARY_LEAD = 1.02
-TOPIC_SHARE = 0.5  # of the smoothing of a community's words
 
 
 class Homes:
@@ -33,13 +32,11 @@ class Homes:
             topic_words @ normalised(user_topics.T @ self.blocks(), axis=0),
             positions(self._gathered.words, words),
         )
-        usual = self._evidence.word_shares[:, None]
-        refined = refine(
-            self._evidence,
-            self._blocks,
-            self._bias,
-            normalised(TOPIC_SHARE * expected + (1 - TOPIC_SHARE) * usual, axis=0),
-        )
+        # The topics know nothing of some words, such as the names of accounts.
+        usual = normalised(self._evidence.uses)[:, None]
+        known = expected.any(axis=1, keepdims=True)
+        expected = np.where(known, normalised(expected, axis=0) * usual[known].sum(), usual)
+        refined = refine(self._evidence, self._blocks, self._bias, expected)
         # The links have been sampled for these communities, so each must keep an active member.
         if len(np.unique(refined[self._gathered.active].argmax(axis=1))) == refined.shape[1]:
             self._blocks = refined

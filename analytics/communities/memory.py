@@ -9,7 +9,9 @@ from analytics.arrays import Flags, Ints, no_matrix, placed, positions
 from analytics.communities.evidence import Evidence, entries
 from analytics.epoch import Epoch
 
-DECAY = 0.8
+DECAY = 0.75
+REPOST_WEIGHT = 8.0  # in other interactions; a repost agrees, where a mention may as well attack
+OUTSIDER_WEIGHT = 2.0  # in words, of naming an account that never writes
 FAINT = 0.05
 # With this cap on each matrix, a late epoch costs what an early one did.
 MOST_CARRIED = 2_000_000
@@ -53,7 +55,7 @@ def _faded(matrix: sparse.csr_array) -> sparse.csr_array:
 
 def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> Gathered:
     """`place` holds each of the epoch's users' place among the known users, or -1 if never active."""
-    tokens, ties = epoch.tokens, epoch.ties()
+    tokens, ties = epoch.tokens, _ties(epoch)
     present = np.zeros(known, bool)
     present[place[epoch.active]] = True
     involved = present.copy()
@@ -70,7 +72,7 @@ def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> G
     )
     said.data[:] = 1
     outsiders = np.flatnonzero(place < 0)
-    said = sparse.hstack((said, ties[:, outsiders]), format="csr")
+    said = sparse.hstack((said, OUTSIDER_WEIGHT * ties[:, outsiders]), format="csr")
     said_words = [*tokens.words, *(f"@{epoch.users[outsider]}" for outsider in outsiders)]
 
     words = _shared_words((said, said_words), (carried.counts, carried.words))
@@ -86,6 +88,15 @@ def gather(epoch: Epoch, place: Ints, known: int, carried: CarriedEvidence) -> G
             placed(carried.counts, row_of_known, positions(carried.words, words), wide),
         ),
     )
+
+
+def _ties(epoch: Epoch) -> sparse.csr_array:
+    """Reposts take weight from other ties and add none, so ties weigh as much against words in any data."""
+    ties = epoch.ties()
+    if not epoch.links.repost.any():
+        return ties
+    favoured = epoch.ties(np.where(epoch.links.repost, REPOST_WEIGHT, 1))
+    return favoured * np.float32(ties.sum(dtype=np.float64) / max(favoured.sum(dtype=np.float64), 1e-30))
 
 
 def _shared_words(*tables: tuple[sparse.csr_array, list[str]]) -> list[str]:

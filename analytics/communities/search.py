@@ -1,12 +1,14 @@
 """The search for one epoch's partition: carry on from the last, merge, split, or start afresh."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from analytics.arrays import Flags, Floats, Ints, one_hot
 from analytics.communities.blocks import merging_costs, refine, score
+from analytics.communities.consensus import consensus
 from analytics.communities.contrast import Contrast
 from analytics.communities.evidence import Evidence
 from analytics.communities.spectral import cluster, embed
@@ -14,14 +16,14 @@ from analytics.communities.spectral import cluster, embed
 HELD_OUT = 0.25
 # Log odds, fixed and for each tie: in favour of a user's last community, and that one epoch must show
 # before their past is set aside. Ties are far from independent, so the odds that they give are overstated.
-LOYALTY = (3.0, 1.5)
-DEFECTION = (15.0, 1.5)
-FRESH_MARGIN = 0.1  # a fresh start must win by this share of what it costs to name everyone's community
+LOYALTY = (5.0, 1.0)
+DEFECTION = (15.0, 1.0)
+FRESH_MARGIN = 0.05  # in log likelihood for each active user, by which a fresh start must win
 HEIR_SHARE = 0.75
 SMALLEST = 3
-# For each fresh start, the weight of words against links, and whether it begins with spare communities.
-STARTS = ((0.4, False), (0.4, True), (1.0, True))
-FIRST_EPOCH_TRIES = 3
+WORD_EMPHASES = (0.5, 0.2, 0.7, 0.3, 0.6, 0.4)  # against links, in each fresh start
+PROBES = 3  # of the fresh starts; the others are made only if one of these does well
+WORDS_PER_TIE = 20
 
 
 def compact(labels: Ints) -> Ints:
@@ -69,7 +71,7 @@ class Search:
         """
         carried = compact(np.where(np.isin(carried, carried[self._active]), carried, -1))
         if carried.max() < 0:
-            return self._settled(self.whole, self._checked(self._fresh(FIRST_EPOCH_TRIES))), 0.0
+            return self._settled(self.whole, self._agreed(self._fresh_starts())), 0.0
         # These labels are older than this epoch's evidence, so all of it can judge them.
         merged = self._merged(self.now, carried, doubtful_too=False)
         # Members of a merged community would be pulled apart again by their past.
@@ -79,13 +81,16 @@ class Search:
         best = self._settled(self.whole, labels, self._loyalty(merged, labels))
 
         # Loyalty costs likelihood, so a fresh start is measured against the partition without it.
-        margin = FRESH_MARGIN * len(carried) * np.log(self._most)
+        margin = FRESH_MARGIN * self._active.sum()
         to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + margin
-        fresh = self._fresh(1)
-        if score(self.whole, self._refined(self.whole, fresh)) > to_beat:
-            fresh = self._checked(fresh)
-            rival = self._settled(self.whole, fresh)
-            best = rival if score(self.whole, rival.argmax(axis=1)) > to_beat else best
+        starts = self._fresh_starts()
+        probes = list(islice(starts, PROBES))
+        if any(
+            score(self.whole, self._refined(self.whole, probe.argmax(axis=1))) > to_beat for probe in probes
+        ):
+            rival = self._refined(self.whole, self._agreed([*probes, *starts]))
+            if score(self.whole, rival) > to_beat:
+                return self._settled(self.whole, rival), 0.0
         return best, self._loyalty(merged, best.argmax(axis=1))
 
     def _pool(self) -> None:
@@ -128,22 +133,16 @@ class Search:
         self._forget(defected)
         return compact(np.where(defected, labels, carried))
 
-    def _fresh(self, tries: int) -> Ints:
-        return max(self._fresh_starts(tries), key=lambda labels: score(self._seen, labels))
+    def _fresh_starts(self) -> Iterator[Floats]:
+        by_links, by_words = embed(self._seen, self._most, self._random)
+        for emphasis in WORD_EMPHASES:
+            yield self._settled(self._seen, cluster(by_links, by_words, emphasis, self._most, self._random))
 
-    def _fresh_starts(self, tries: int) -> Iterator[Ints]:
-        plenty = self._most + max(4, self._most // 2)
-        by_links, by_words = embed(self._seen, plenty, self._random)
-        for emphasis, with_spares in STARTS * tries:
-            count = plenty if with_spares else self._most
-            labels = self._refined(
-                self._seen, cluster(by_links[:, :count], by_words[:, :count], emphasis, count, self._random)
-            )
-            if labels.max() >= self._most:
-                while labels.max() >= self._most:
-                    labels = self._cheapest_merger(labels, np.ones((labels.max() + 1,) * 2, bool))
-                labels = self._refined(self._seen, labels)
-            yield labels
+    def _agreed(self, starts: Iterable[Floats]) -> Ints:
+        """What the starts agree on, above all for well-known users, and held-out evidence bears out."""
+        weight = np.log1p(self._seen.degree + self._seen.length / WORDS_PER_TIE)
+        votes = consensus(list(starts), weight, self._most)
+        return self._checked(self._refined(self._seen, compact(refine(self._seen, votes).argmax(axis=1))))
 
     def _checked(self, labels: Ints) -> Ints:
         merged = self._merged(self._held, labels, doubtful_too=True)

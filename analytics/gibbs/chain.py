@@ -13,7 +13,7 @@ import numpy as np
 
 from analytics.arrays import Floats, Ints
 from analytics.gibbs import kernels
-from analytics.gibbs.vectors import LANES, padded
+from analytics.simd import aligned, padded_copy
 
 MIN_SHARD_ITEMS = 80_000
 MAX_SHARDS = 32
@@ -47,19 +47,6 @@ def counted(rows: Ints, columns: Ints, shape: tuple[int, ...], weights: Floats |
     table = np.zeros(shape, np.float32)
     kernels.tally(table, rows.astype(np.uint32, copy=False), columns.astype(np.uint16, copy=False), weights)
     return table
-
-
-def _aligned(rows: int, width: int) -> Floats:
-    """An unfilled table whose vectors do not straddle cache lines."""
-    buffer = np.empty(rows * width + 2 * LANES, np.float32)
-    start = -buffer.ctypes.data % (8 * LANES) // 4
-    return buffer[start : start + rows * width].reshape(rows, width)
-
-
-def _padded_copy(table: Floats) -> Floats:
-    copy = _aligned(len(table), padded(table.shape[1]))
-    copy[:, : table.shape[1]], copy[:, table.shape[1] :] = table, 0
-    return copy
 
 
 class _Shard:
@@ -127,14 +114,14 @@ class Chain:
         """Call this also after changing the assignments by hand."""
         self.priors = priors
         self.topics, self.communities = priors.word.shape[1], priors.target.shape[1]
-        self._word_table = _padded_copy(self.word_counts() + priors.word)
+        self._word_table = padded_copy(self.word_counts() + priors.word)
         self._topic_totals = self._word_table.sum(axis=0, dtype=np.float64)
         self._home = np.ascontiguousarray(priors.home, np.float32)
         self._target_prior_totals = priors.target.sum(axis=0, dtype=np.float64)
         self.set_document_prior(priors.document)
 
     def set_document_prior(self, prior: Floats) -> None:
-        self._document_prior = _padded_copy(prior)
+        self._document_prior = padded_copy(prior)
 
     def word_counts(self) -> Floats:
         return counted(self._words, self.topic, self.priors.word.shape)
@@ -161,7 +148,7 @@ class Chain:
         return self._random.integers(2**64, size=count, dtype=np.uint64)
 
     def _draw_words(self, shard: _Shard, state: np.uint64) -> tuple[Ints, Floats]:
-        table = _aligned(len(shard.word_rows), self._word_table.shape[1])
+        table = aligned(len(shard.word_rows), self._word_table.shape[1])
         kernels.gather_rows(table, self._word_table, shard.word_rows)
         totals = self._topic_totals.copy()
         moved = kernels.draw_words(

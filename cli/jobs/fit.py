@@ -99,7 +99,8 @@ def fit(
         def fingerprint(epoch: Epoch) -> str:
             # Communities are labelled with active users' names, so a renaming changes the results too.
             names = store.users.names([epoch.users[user] for user in np.flatnonzero(epoch.active)])
-            return hashlib.sha256(repr((epoch.fingerprint(), names)).encode()).hexdigest()
+            parts = (repr((epoch.fingerprint(), names)).encode(), epoch.links.repost.tobytes())
+            return " ".join(hashlib.sha256(part).hexdigest() for part in parts)
 
         outcome = bring_up_to_date(
             store, schedule, RunMemory(), step, fingerprint, progress, f"Fitting {owner}"

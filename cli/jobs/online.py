@@ -77,7 +77,7 @@ def bring_up_to_date(
                 epoch = schedule.pull(store.writer.database, period)
                 identity = f"{period.label} {fingerprint(epoch)}"
                 if not outcome.redone:
-                    if store.fingerprints.get(period.index) == identity:
+                    if _matches(store.fingerprints.get(period.index), identity):
                         advance(1)
                         continue
                     outcome.memory = store.memory(period.index, blank)
@@ -97,6 +97,11 @@ def bring_up_to_date(
         store.supersede(len(schedule.periods))
         store.publish()
     return outcome
+
+
+def _matches(stored: str | None, identity: str) -> bool:
+    """A stored fingerprint may lack the last parts, which cover data that its model did not read."""
+    return stored is not None and f"{identity} ".startswith(f"{stored} ")
 
 
 def tell_what_was_spared(store: ResultStore, foreign: dict[str, int], progress: Progress) -> None:

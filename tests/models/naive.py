@@ -59,13 +59,16 @@ def exact_posterior(corpus, priors, history=None):
     return {state: weight / total for state, weight in weights.items()}
 
 
-def word_field(counts, membership, pseudo_words, weight, short_text, power):
-    """Each user's words under each block's distribution, counted again without that user."""
-    overall = counts.sum(axis=0) / counts.sum()
-    field = np.zeros(membership.shape)
+def word_field(counts, membership, expected, model):
+    """Each user's words against the blocks' uses of them, counted again without that user."""
+    field, trust = np.zeros(membership.shape), 0 if expected is None else model.TOPIC_SHARE
+    pseudo = model.PSEUDO_USES[0] + model.PSEUDO_USES[1] * counts.sum(axis=0)
     for user, block in np.ndindex(field.shape):
-        others = (
-            np.delete(membership[:, block], user) @ np.delete(counts, user, axis=0) + pseudo_words * overall
-        )
-        field[user, block] = counts[user] @ np.log(others / others.sum() / overall)
-    return field * weight / (counts.sum(axis=1, keepdims=True) + short_text) ** power
+        others, shares = np.delete(counts, user, axis=0), np.delete(membership[:, block], user)
+        uses = (1 - trust) * shares @ others
+        if trust:
+            uses += trust * expected[:, block] * (membership[:, block] @ counts).sum()
+        share = (shares @ others).sum() / others.sum()
+        field[user, block] = counts[user] @ np.log((uses / share + pseudo) / (others.sum(axis=0) + pseudo))
+    lengths = counts.sum(axis=1, keepdims=True)
+    return field * model.WORD_WEIGHT / (lengths + model.SHORT_TEXT) ** model.REPETITION

@@ -6,7 +6,9 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 from analytics.arrays import one_hot
-from analytics.communities import blocks
+from analytics.communities import blocks, wording
+from analytics.communities.consensus import consensus
+from analytics.communities.contrast import Contrast
 from analytics.communities.evidence import Evidence
 from analytics.communities.lineage import Known, trace_lineage
 from analytics.epoch import Epoch
@@ -25,17 +27,30 @@ def random_evidence(random, users=30):
     return Evidence(sparse.csr_array(ties + ties.T), sparse.csr_array(words))
 
 
-def test_word_field_matches_its_twin():
-    random = np.random.default_rng(0)
-    evidence, membership = (
-        random_evidence(random),
-        (0.1 + 0.7 * random.dirichlet(np.ones(3), 30)).astype(np.float32),
-    )
-    counts = evidence.words.toarray().astype(float)
-    expected = naive.word_field(
-        counts, membership, counts.sum() / 10, blocks.WORD_WEIGHT, blocks.SHORT_TEXT, blocks.REPETITION
-    )
-    np.testing.assert_allclose(blocks.word_field(evidence, membership), expected, atol=1e-3)
+@pytest.mark.parametrize("count", [3, 8, 13])
+@pytest.mark.parametrize("with_topics", [False, True])
+def test_word_field_matches_its_twin(count, with_topics):
+    random = np.random.default_rng(count)
+    evidence, membership = random_evidence(random), random.dirichlet(np.ones(count), 30).astype(np.float32)
+    expected = random.dirichlet(np.ones(12), count).T if with_topics else None
+    twin = naive.word_field(evidence.words.toarray().astype(float), membership, expected, wording)
+    np.testing.assert_allclose(wording.word_field(evidence, membership, expected), twin, atol=1e-3)
+
+
+def test_a_cut_that_one_partition_makes_is_outvoted():
+    astray = np.where(GROUP == 3, 2, np.where((GROUP == 0) & (np.arange(160) < 80), 3, GROUP))
+    votes = consensus([one_hot(labels) for labels in (GROUP, astray, 3 - GROUP)], np.ones(160), 4)
+    assert adjusted_rand_score(GROUP, votes.argmax(axis=1)) == 1
+
+
+def test_groups_that_have_scattered_are_not_one_but_groups_that_mix_are():
+    random, group = np.random.default_rng(0), np.arange(600) % 6
+    # Groups 0 and 1 mix with each other; 2 and 3 with everyone.
+    chance = 0.1 * (np.maximum(group, 1)[:, None] == np.maximum(group, 1))
+    chance[np.isin(group, (2, 3))] = chance[:, np.isin(group, (2, 3))] = 0.015
+    ties = np.triu(random.random(chance.shape) < chance, 1).astype(np.float32)
+    evidence = Evidence(sparse.csr_array(ties + ties.T), sparse.csr_array((600, 0), dtype=np.float32))
+    assert np.argwhere(np.triu(Contrast(evidence, group, 6).same, 1)).tolist() == [[0, 1]]
 
 
 def test_merging_costs_are_what_the_score_loses():
@@ -83,6 +98,26 @@ def test_heavy_links_outweigh_light_ones_and_a_bridge_belongs_to_both_sides():
     )
     assert membership[30].argmax() == membership[1].argmax() != membership[16].argmax()
     assert membership[30, membership[16].argmax()] > 0.15
+
+
+def test_a_user_belongs_with_those_they_repost_rather_than_those_they_mention():
+    edges = [
+        (a, b, (a + b) % 2 == 0) for side in (0, 15) for a in range(side, side + 15) for b in range(side, a)
+    ]
+    edges += [(30, user, True) for user in (0, 1, 2)] + [(30, user, False) for user in range(15, 20)]
+    sources, targets, reposts = zip(
+        *((user_name(a), user_name(b), kind) for a, b, kind in edges), strict=True
+    )
+    links = {
+        "sources": sources,
+        "targets": targets,
+        "weights": [1] * len(edges),
+        "link_posts": [""] * len(edges),
+    }
+    for given, companion in ((reposts, 1), ((), 16)):
+        primary = found(Epoch.from_columns(**links, reposts=given)).argmax(axis=1)
+        assert primary[1] != primary[16]
+        assert primary[30] == primary[companion]
 
 
 def test_movers_are_named_with_where_they_came_from_and_their_break_in_interests():

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from llvmlite import binding
 
-from analytics.gibbs.vectors import LANES, copy_and_scale, copy_row, dot_without, find_term
+from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term
+from analytics.simd import LANES
 
 
 @numba.njit
