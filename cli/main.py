@@ -1,5 +1,6 @@
 """The cotide command."""
 
+import gc
 import sys
 from typing import NoReturn
 
@@ -44,6 +45,8 @@ for command in (
 
 def main() -> None:
     """Every fault that a user can meet ends as one line and a non-zero exit."""
+    # At the usual threshold, searching batches of rows for cycles takes half of Python's time.
+    gc.set_threshold(200_000)
     try:
         sys.exit(cotide.main(prog_name="cotide", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from graphstore.database import Database
-from graphstore.records import Account
+from graphstore.database import Database, Transaction
+from graphstore.lock import Writer
+from graphstore.records import Account, split_time
 
 
 @dataclass(eq=False, slots=True)
@@ -17,9 +18,18 @@ class User:
     taken: list[str] = field(default_factory=list)  # those that already meant another user
     named_at: int | None = None  # when the user last wrote under `name`; None if only ever named by others
 
+    def row(self, key: str | None) -> tuple[object, ...]:
+        handles = (self.handles or None, self.taken or None) if self.is_followed else (None, None)
+        return (key, self.name, self.account, *handles, *split_time(self.named_at))
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether more is known than a name that others have used."""
+        return bool(self.account) or self.named_at is not None
+
 
 class Accounts:
-    """All users, in memory. `unsaved` holds those that are new or have changed."""
+    """All users, in memory."""
 
     def __init__(self, database: Database) -> None:
         users = {
@@ -39,7 +49,27 @@ class Accounts:
             for handle in (user.name.casefold(), *user.handles):
                 if handle not in user.taken:
                     self._by_handle.setdefault(handle, user)
-        self.unsaved: dict[User, None] = {}
+        self._unsaved: dict[User, None] = {}
+
+    def save(self, writer: Writer, lane: int) -> int:
+        """Store the users that are new or have changed. Returns how many were new."""
+        new = [user for user in self._unsaved if user.element is None]
+        changed = [user.row(user.element) for user in self._unsaved if user.element and user.is_followed]
+
+        def work(transaction: Transaction) -> list[str]:
+            if changed:
+                transaction.run("ingest/update_users", users=changed)
+            return (
+                transaction.value("ingest/create_users", users=[user.row(user.id) for user in new])
+                if new
+                else []
+            )
+
+        if new or changed:
+            for user, element in zip(new, writer.writing(work, lane), strict=True):
+                user.element = element
+        self._unsaved.clear()
+        return len(new)
 
     def named(self, account: Account) -> User:
         """The user that a link points to."""
@@ -93,4 +123,4 @@ class Accounts:
 
     def _changed(self, user: User) -> None:
         if user.own:
-            self.unsaved[user] = None
+            self._unsaved[user] = None

@@ -1,16 +1,17 @@
 """Records into the graph, a batch to a transaction. What is already there is left as it is."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from graphstore.accounts import Accounts, User
 from graphstore.database import BATCH, Transaction, batches
-from graphstore.lock import Writer
-from graphstore.records import Record
+from graphstore.lock import LANES, Writer
+from graphstore.records import Record, split_time
 
 DATA_LOCK = "the posts"
 BATCH_CHARACTERS = 16_000_000
@@ -39,15 +40,19 @@ def ingest(writer: Writer, accounts: Accounts, records: Iterable[Record]) -> Cou
     """Counts of new "users", "posts" and "interactions", and of "known", "differing" and "clashing" posts."""
     counts: Counter[str] = Counter()
     moved: dict[str, str] = {}  # the stored ids of clashing posts, by their ids in these records
-    # The next batch is read while the server stores this one.
-    with ThreadPoolExecutor(1) as pool:
-        storing: Future[Counter[str]] = pool.submit(Counter)
-        try:
-            for batch in _batched(records):
-                counts += storing.result()
-                storing = pool.submit(_store, writer, accounts, batch, moved)
-        finally:
-            counts += storing.result()
+    # Neo4j spends one core on a transaction, so a batch is begun while the one before is committed.
+    storing: deque[tuple[set[str], Future[Counter[str]]]] = deque()
+    with ThreadPoolExecutor(LANES) as pool:
+        for lane, batch in zip(cycle(range(LANES)), _batched(records)):
+            entries, ids = _entries(accounts, batch), {record.id for record in batch}
+            # A batch must find in the graph any earlier record that has one of its ids.
+            while len(storing) == LANES or any(not ids.isdisjoint(earlier) for earlier, _ in storing):
+                counts += storing.popleft()[1].result()
+            counts["users"] += accounts.save(writer, lane)
+            work = partial(_store, entries=entries, moved=moved)
+            storing.append((ids, pool.submit(writer.writing, work, lane)))
+        for _, stored in storing:
+            counts += stored.result()
     counts["interactions"] += _resolve_waiting(writer, moved)
     return counts
 
@@ -59,15 +64,15 @@ def _batched(records: Iterable[Record]) -> Iterator[list[Record]]:
         batch.append(record)
         rows += 1 + len(record.links)
         characters += len(record.text or "")
-        if rows >= BATCH or characters >= BATCH_CHARACTERS:
+        if rows >= BATCH // LANES or characters >= BATCH_CHARACTERS:
             yield batch
             batch, rows, characters = [], 0, 0
     if batch:
         yield batch
 
 
-def _store(writer: Writer, accounts: Accounts, records: list[Record], moved: dict[str, str]) -> Counter[str]:
-    entries = [
+def _entries(accounts: Accounts, records: list[Record]) -> list[Entry]:
+    return [
         Entry(
             record,
             accounts.author(record.author, record.at),
@@ -75,51 +80,19 @@ def _store(writer: Writer, accounts: Accounts, records: list[Record], moved: dic
         )
         for record in records
     ]
-    unsaved = list(accounts.unsaved)
-    new = [user for user in unsaved if user.element is None]
 
-    def work(transaction: Transaction) -> Counter[str]:
-        counts = Counter(users=len(new))
-        _save_users(transaction, new, unsaved)
-        posts, known = _save_posts(
-            transaction, [entry for entry in entries if entry.record.text is not None], counts, moved
-        )
-        rows = [entry for entry in entries if entry.record.text is None]
-        links, waiting = _links_of([*posts, *rows])
-        counts["interactions"] = _save_links(transaction, links, known)
-        if waiting:
-            transaction.run("ingest/create_waiting", links=waiting)
-        return counts
 
-    counts = writer.writing(work)
-    accounts.unsaved.clear()
+def _store(transaction: Transaction, entries: list[Entry], moved: dict[str, str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    posts, known = _save_posts(
+        transaction, [entry for entry in entries if entry.record.text is not None], counts, moved
+    )
+    rows = [entry for entry in entries if entry.record.text is None]
+    links, waiting = _links_of([*posts, *rows])
+    counts["interactions"] = _save_links(transaction, links, known)
+    if waiting:
+        transaction.run("ingest/create_waiting", links=waiting)
     return counts
-
-
-def _time(at: int | None) -> tuple[int | None, int | None]:
-    """Seconds and nanoseconds: numbers travel far faster than datetimes."""
-    return (None, None) if at is None else (at // 1_000_000, at % 1_000_000 * 1000)
-
-
-def _save_users(transaction: Transaction, new: list[User], unsaved: list[User]) -> None:
-    if new:
-        elements = transaction.value("ingest/create_users", users=[(user.id, user.name) for user in new])
-        for user, element in zip(new, elements, strict=True):
-            user.element = element
-    changed = [
-        (
-            user.element,
-            user.name,
-            user.account,
-            user.handles or None,
-            user.taken or None,
-            *_time(user.named_at),
-        )
-        for user in unsaved
-        if user.account or user.named_at is not None
-    ]
-    if changed:
-        transaction.run("ingest/update_users", users=changed)
 
 
 def _save_posts(
@@ -137,7 +110,7 @@ def _save_posts(
         record, author = entry.record, entry.author.element
         if record.id not in stored:
             stored[record.id] = [author, record.at, record.text]
-            by_author[author].append((record.id, record.text, *_time(record.at)))
+            by_author[author].append((record.id, record.text, *split_time(record.at)))
             counts["posts"] += 1
         else:
             first_author, at, text = stored[record.id]
@@ -179,7 +152,16 @@ def _links_of(entries: list[Entry]) -> tuple[list[Interaction], list[tuple[objec
             if target is None:
                 key = _digest(record.id, author.id, link.kind, link.parent)
                 waiting.append(
-                    (key, link.parent, author.element, link.kind, link.weight, post, row, *_time(record.at))
+                    (
+                        key,
+                        link.parent,
+                        author.element,
+                        link.kind,
+                        link.weight,
+                        post,
+                        row,
+                        *split_time(record.at),
+                    )
                 )
             elif target is not author or post is None:
                 assert author.element
@@ -200,7 +182,7 @@ def _save_links(transaction: Transaction, links: Sequence[Interaction], known_po
     for source, target, kind, weight, post, row, at in links:
         if (key := (post or row, kind, source, target)) not in seen:
             seen.add(key)
-            by_source[source].append((target, kind, weight, post, row, *_time(at)))
+            by_source[source].append((target, kind, weight, post, row, *split_time(at)))
     created = sum(map(len, by_source.values()))
     if created:
         transaction.create("ingest/create_links", created, sources=list(by_source.items()))

@@ -12,6 +12,7 @@ from graphstore.database import Database, Result, Row, Transaction
 from graphstore.schema import ensure_schema
 
 PATIENCE_SECONDS = 3
+LANES = 2  # transactions in one lane follow each other; those in different lanes may overlap
 
 
 class Writer:
@@ -20,16 +21,16 @@ class Writer:
     def __init__(self, database: Database, name: str) -> None:
         self.database = database
         self.name = name
-        self._turn = _turn(name)
+        self._turns = _turns(name)
         self._token = secrets.token_hex(8)
-        # This waits for the last transaction of a killed writer, which the server may still be committing.
+        # This waits for the last transactions of a killed writer, which the server may still be committing.
         database.writing(
-            lambda transaction: transaction.run("lock/set_token", name=self._turn, token=self._token)
+            lambda transaction: transaction.run("lock/set_token", names=self._turns, token=self._token)
         )
 
-    def writing(self, work: Callable[[Transaction], Result]) -> Result:
+    def writing(self, work: Callable[[Transaction], Result], lane: int = 0) -> Result:
         def guarded(transaction: Transaction) -> Result:
-            if transaction.value("lock/take", name=self._turn) != self._token:
+            if transaction.value("lock/take", name=self._turns[lane]) != self._token:
                 raise _busy(self.name)
             return work(transaction)
 
@@ -43,7 +44,7 @@ class Writer:
 def sole_writer(database: Database, name: str) -> Iterator[Writer]:
     """Refuses, rather than waits, if another writer has the lock."""
     ensure_schema(database)
-    database.writing(lambda transaction: transaction.run("lock/create", names=[name, _turn(name)]))
+    database.writing(lambda transaction: transaction.run("lock/create", names=[name, *_turns(name)]))
     try:
         with database.session() as session, session.begin_transaction(timeout=PATIENCE_SECONDS) as probe:
             Transaction(probe).run("lock/take", name=name)
@@ -77,9 +78,9 @@ def _holding(database: Database, name: str) -> Iterator[None]:
             session.close()
 
 
-def _turn(name: str) -> str:
+def _turns(name: str) -> list[str]:
     # A prefix, since a run's or an event's name may end in anything.
-    return f"turn of {name}"
+    return [f"turn {lane} of {name}" if lane else f"turn of {name}" for lane in range(LANES)]
 
 
 def _busy(name: str) -> CotideError:

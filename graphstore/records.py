@@ -34,6 +34,11 @@ class Record(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
+def split_time(at: int | None) -> tuple[int | None, int | None]:
+    """Seconds and nanoseconds: numbers travel to Neo4j far faster than datetimes."""
+    return (None, None) if at is None else (at // 1_000_000, at % 1_000_000 * 1000)
+
+
 class BadRow(NamedTuple):
     line: int
     cause: str

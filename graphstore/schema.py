@@ -28,13 +28,15 @@ def ensure_schema(database: Database) -> None:
     )
     if new and not claimed and not database.value("schema/inputs_present"):
         scripts.insert(0, "schema/unique_ids")
-    with database.session() as session:
-        for script in scripts:
-            for statement in cypher.load(script).split(";"):
-                if present.isdisjoint(statement.split()):
-                    session.execute_write(
-                        lambda transaction, text: transaction.run(text).consume(), statement
-                    )
+    missing = [
+        statement
+        for script in scripts
+        for statement in cypher.load(script).split(";")
+        if present.isdisjoint(statement.split())
+    ]
+    if missing:
+        with database.session() as session:
+            session.execute_write(lambda transaction: [transaction.run(text).consume() for text in missing])
     database.writing(lambda transaction: transaction.run("schema/await_indexes"))
     if new:
         database.writing(lambda transaction: transaction.run("schema/set_format", format=FORMAT))

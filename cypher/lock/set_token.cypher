@@ -1,2 +1,3 @@
-MATCH (lock:CotideLock {name: $name})
+UNWIND $names AS name
+MATCH (lock:CotideLock {name: name})
 SET lock.token = $token

@@ -1,6 +1,7 @@
 """The local server's configuration: private, quiet, and sized from the machine."""
 
 import socket
+import sys
 from typing import NamedTuple
 
 LOOPBACK = "127.0.0.1"
@@ -10,6 +11,11 @@ JVM_OPTIONS = [
     # page cache up to half of the rest, as the store grows.
     "-XX:MaxRAMPercentage=20",
     "-XX:+UseParallelGC",
+    # With less inlining the compiler takes half the time from a new server's first jobs.
+    "-XX:MaxInlineLevel=4",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=600",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),

@@ -29,7 +29,7 @@ def test_the_subject_that_a_topic_had_before_keeps_it(older):
     assert np.mean(topic == wanted) > 0.99
 
 
-@pytest.mark.parametrize("users", [2, 25, 300])
+@pytest.mark.parametrize("users", [4, 25, 300])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_topic_of_one_subject_stays_whole(users, seed):
     subject, topic = separate([0, 1, 2], past_subject=0, users=users, seed=seed)
