@@ -1,9 +1,11 @@
 """Array types and the few operations on them that several models share."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import rel_entr
@@ -36,10 +38,13 @@ def top_indexes(values: Floats, count: int) -> Ints:
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 
-def positions(wanted: Sequence[Hashable], among: Sequence[Hashable]) -> Ints:
+def positions(wanted: Sequence[str] | Sequence[int], among: Sequence[str] | Sequence[int]) -> Ints:
     """The index of each wanted name, or -1 where it is absent."""
-    index = {name: place for place, name in enumerate(among)}
-    return np.fromiter((index.get(name, -1) for name in wanted), np.int64, len(wanted))
+    if not (len(wanted) and len(among)):
+        return np.full(len(wanted), -1)
+    found = pc.index_in(pa.array(wanted), pa.array(among))
+    places: Ints = found.fill_null(-1).to_numpy().astype(np.int64)
+    return places
 
 
 def rows_at(table: NDArray[Any], places: Ints) -> NDArray[Any]:

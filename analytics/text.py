@@ -73,11 +73,13 @@ class Tokens:
 
 def split_words(text: str) -> list[str]:
     """The words of a text in lower case, stop words included."""
-    # Most pieces between spaces are a plain word or a URL, which need no pattern.
+    # Most pieces between spaces are a plain word, a handle or a URL, which need no pattern.
     if text.isascii():
         if (word := text.strip('.,!?:;"()')).isalpha():
             return [word.lower()] if len(word) <= MAX_WORD_LENGTH else []
         if text.startswith(("http://", "https://")) and " " not in text:
+            return []
+        if word.startswith("@") and word[1:].replace("_", "").isalnum():
             return []
     plain = unicodedata.normalize("NFKC", html.unescape(text)).replace("İ", "i").lower()
     words: list[str] = []

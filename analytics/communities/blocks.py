@@ -1,8 +1,9 @@
 """A degree-corrected block model with a word distribution for each block, fitted by mean-field updates."""
 
 import numpy as np
-from scipy.special import softmax, xlogy
+from scipy.special import xlogy
 
+from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints, one_hot
 from analytics.communities.evidence import Evidence
 from analytics.communities.wording import word_field
@@ -12,6 +13,7 @@ MAX_ROUNDS = 24
 WORDS_EVERY = 3  # rounds; words cost more than links, and change less
 SETTLED = 0.004
 DAMPING = 0.5
+NEGLIGIBLE_ODDS = 20.0  # in logarithms
 
 
 def _tie_rates(evidence: Evidence, membership: Floats, neighbours: Floats) -> tuple[Floats, Floats]:
@@ -39,6 +41,21 @@ def link_field(evidence: Evidence, membership: Floats) -> Floats:
     return neighbours @ np.log(rates).astype(np.float32) - expected
 
 
+@kernel
+def softmax(field: Floats) -> Floats:
+    """Of each row. NumPy is slow along rows as short as these."""
+    shares = np.zeros(field.shape, np.float32)
+    for user in range(len(field)):
+        highest, total = field[user].max(), np.float32(0)
+        for block in range(field.shape[1]):
+            if field[user, block] > highest - NEGLIGIBLE_ODDS:
+                shares[user, block] = np.exp(field[user, block] - highest)
+                total += shares[user, block]
+        for block in range(field.shape[1]):
+            shares[user, block] /= total
+    return shares
+
+
 def refine(
     evidence: Evidence, membership: Floats, bias: Floats | float = 0.0, expected: Floats | None = None
 ) -> Floats:
@@ -48,7 +65,7 @@ def refine(
         if round % WORDS_EVERY == 0:
             by_words, checked = word_field(evidence, membership, expected) + bias, target
         sizes = np.log(membership.sum(axis=0) + 1e-9)
-        target = softmax(link_field(evidence, membership) + by_words + sizes, axis=1)
+        target = softmax(link_field(evidence, membership) + by_words + sizes)
         membership = (
             target
             if round == 0 and not membership.any(axis=1).all()

@@ -23,6 +23,7 @@ HEIR_SHARE = 0.75
 SMALLEST = 3
 WORD_EMPHASES = (0.5, 0.2, 0.7, 0.3, 0.6, 0.4)  # against links, in each fresh start
 PROBES = 3  # of the fresh starts; the others are made only if one of these does well
+MANY_USERS = 20_000  # among whom starts differ little, so that one probe will do
 WORDS_PER_TIE = 20
 
 
@@ -84,7 +85,7 @@ class Search:
         margin = FRESH_MARGIN * self._active.sum()
         to_beat = score(self.whole, self._refined(self.whole, best.argmax(axis=1))) + margin
         starts = self._fresh_starts()
-        probes = list(islice(starts, PROBES))
+        probes = list(islice(starts, PROBES if len(carried) < MANY_USERS else 1))
         if any(
             score(self.whole, self._refined(self.whole, probe.argmax(axis=1))) > to_beat for probe in probes
         ):

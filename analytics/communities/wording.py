@@ -68,7 +68,7 @@ def sum_log_lifts(
     pseudo_uses: Floats,
 ) -> None:
     """Adds `counted` times the blocks' words to the table first."""
-    total, one = np.float32(0), np.float32(1)
+    total, one = 0.0, np.float32(1)
     for user in range(len(shares)):
         total += length[user]
         for entry in range(np.uint64(offsets[user]), np.uint64(offsets[user + 1])):

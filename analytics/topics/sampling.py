@@ -15,6 +15,7 @@ from analytics.topics.renewal import scout
 
 SCOUTING_SHARE = 0.3
 AVERAGED_SHARE = 0.3
+LINKS_EVERY = 5  # sweeps, where they mostly follow their senders' homes and so settle at once
 CARRIED_WEIGHT = 0.5  # of a topic's past against its present
 BACKGROUND_PRIOR = 0.5  # loose enough for the background to learn which words are general
 
@@ -50,8 +51,9 @@ def sample(
     documents, corpus = situation.documents, chain.corpus
     sums: dict[str, Floats] = {}
     trace, samples = [], 0
+    links_every = LINKS_EVERY if situation.variant.home_share else 1
     for remaining in reversed(range(sweeps)):
-        chain.sweep()
+        chain.sweep(links=remaining % links_every == 0)
         advance(1)
         if remaining % UPDATE_EVERY:
             continue
@@ -73,10 +75,21 @@ def sample(
                 "senders": counted(corpus.sources, chain.link_route % chain.communities, targets.shape),
                 "fresh_start": 1 - interests.switch.chance,
             }
-            sums = {name: sums.get(name, 0) + values for name, values in drawn.items()}
-    means = {name: values / samples for name, values in sums.items()}
-    estimates = Estimates(ids, chain.priors, switching_users=interests.switch.users, trace=trace, **means)
+            _add_to(sums, drawn)
+            del drawn, by_document
+    for values in sums.values():
+        values /= samples
+    estimates = Estimates(ids, chain.priors, switching_users=interests.switch.users, trace=trace, **sums)
     return estimates if situation.variant.pools_posts else _with_one_background(estimates)
+
+
+def _add_to(sums: dict[str, Floats], drawn: dict[str, Floats]) -> None:
+    """In place, since these are the largest tables of a fit."""
+    for name, values in drawn.items():
+        if name in sums:
+            sums[name] += values
+        else:
+            sums[name] = values.copy()
 
 
 def _with_one_background(estimates: Estimates) -> Estimates:

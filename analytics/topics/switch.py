@@ -1,20 +1,29 @@
 """The switch s: whether a user's interests carry on from their past or start afresh."""
 
-import numpy as np
-from scipy.special import expit, gammaln
+from math import lgamma
 
+import numpy as np
+from scipy.special import expit
+
+from analytics.accelerate import kernel
 from analytics.arrays import Floats
 
 SWITCH_PRIOR = 1.0  # π, for either side
 
 
+@kernel
 def log_dirichlet_multinomial(counts: Floats, prior: Floats) -> Floats:
     """The log probability of each row's draws, in their order, with θ integrated out."""
-    rows, columns = np.nonzero(counts)
-    used = prior[rows, columns].astype(np.float64)
-    drawn = np.bincount(rows, gammaln(counts[rows, columns] + used) - gammaln(used), len(counts))
-    totals = prior.sum(axis=1, dtype=np.float64)
-    return drawn + gammaln(totals) - gammaln(totals + counts.sum(axis=1, dtype=np.float64))
+    logs = np.zeros(len(counts))
+    for row in range(len(counts)):
+        drawn = total = 0.0
+        for column in range(counts.shape[1]):
+            count, weight = np.float64(counts[row, column]), np.float64(prior[row, column])
+            drawn, total = drawn + count, total + weight
+            if count:
+                logs[row] += lgamma(count + weight) - lgamma(weight)
+        logs[row] += lgamma(total) - lgamma(total + drawn)
+    return logs
 
 
 class Switch:

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic
@@ -71,7 +72,16 @@ def bring_up_to_date(
 ) -> Outcome[Memory]:
     """New epochs appear one by one. Epochs that replace others appear together, once all are whole."""
     outcome = Outcome(blank)
-    with progress.task(description, len(schedule.periods)) as advance:
+
+    def write(index: int, piece: Piece, identity: str, memory: Memory | None) -> None:
+        store.stage(index, piece)
+        store.stage_checkpoint(index, identity, memory)
+        if not store.supersedes:
+            store.publish()
+
+    # The server stores one epoch's results while the next is fitted.
+    with progress.task(description, len(schedule.periods)) as advance, ThreadPoolExecutor(1) as background:
+        writing: Future[None] = background.submit(lambda: None)
         for period in schedule.periods:
             with outcome.timing("pull"):
                 epoch = schedule.pull(store.writer.database, period)
@@ -85,12 +95,13 @@ def bring_up_to_date(
             with outcome.timing("model"):
                 piece, memory = step(period, epoch, outcome.memory, advance)
             with outcome.timing("write"):
-                store.stage(period.index, piece)
-                store.stage_checkpoint(period.index, identity, None if memory is outcome.memory else memory)
-                if not store.supersedes:
-                    store.publish()
+                writing.result()
+            changed = None if memory is outcome.memory else memory
+            writing = background.submit(write, period.index, piece, identity, changed)
             outcome.memory, outcome.redone = memory, outcome.redone + 1
             del epoch, piece
+        with outcome.timing("write"):
+            writing.result()
     if not outcome.redone:
         outcome.memory = store.memory(len(schedule.periods), blank)
     with outcome.timing("write"):

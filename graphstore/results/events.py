@@ -36,8 +36,7 @@ def event_piece(event: Row, period: Period, fit: EventFit) -> Piece:
     if period.index:
         piece.edge(key("EventState", period.index - 1), "EVOLVES_TO", state, similarity=fit.similarity)
     interested = np.flatnonzero(fit.interest >= NEGLIGIBLE_INTEREST)
-    piece.user_fans.append(
-        Fan("interested_in", state, [(fit.users[user], float(fit.interest[user])) for user in interested])
-    )
-    piece.post_fans.append(Fan("about", state, list(fit.telling)))
+    users = [fit.users[user] for user in interested.tolist()]
+    piece.user_fans.append(Fan("interested_in", state, users, [fit.interest[interested]]))
+    piece.post_fans.append(Fan.weighted("about", state, fit.telling))
     return piece

@@ -1,9 +1,13 @@
 """One epoch's results as a piece of graph, before it is stored."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from graphstore.database import Row
+import numpy as np
+from numpy.typing import NDArray
+
+from graphstore.database import BATCH, Row
 
 
 def key(label: str, *parts: int) -> str:
@@ -19,11 +23,23 @@ class Edge(NamedTuple):
 
 
 class Fan(NamedTuple):
-    """Edges between one result node and many users or posts. Each row starts with the user's or post's id."""
+    """Edges between one result node and many users or posts. Columns take far less memory than rows."""
 
     query: str
     node: str
-    rows: list[tuple[Any, ...]]
+    ids: Sequence[str]  # of the users or posts
+    columns: Sequence[NDArray[Any]]  # a masked value is left unset
+
+    @classmethod
+    def weighted(cls, query: str, node: str, weights: Sequence[tuple[str, float]]) -> "Fan":
+        return cls(query, node, [id for id, _ in weights], [np.array([weight for _, weight in weights])])
+
+    def rows(self, elements: Mapping[str, str]) -> Iterator[list[tuple[Any, ...]]]:
+        """A batch at a time. Each row starts with the element id of its user or post."""
+        for start in range(0, len(self.ids), BATCH):
+            part = slice(start, start + BATCH)
+            ends = map(elements.get, self.ids[part])
+            yield list(zip(ends, *(column[part].tolist() for column in self.columns), strict=True))
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.arrays import Floats
+from analytics.arrays import Floats, Ints
 from analytics.epoch import Epoch
 from analytics.periods import Period
 from analytics.results import CommunityState, EpochFit, TopicState
@@ -50,15 +50,18 @@ def run_piece(run: Row, period: Period, epoch: Epoch, fit: EpochFit | None, user
         interested = _worth_an_edge(fit.interest, NEGLIGIBLE_INTEREST)
         for column, topic in enumerate(fit.topics):
             state = _add_topic(piece, shared, topic)
-            rows = [
-                (epoch.users[user], float(fit.interest[user, column]))
-                for user in np.flatnonzero(interested[:, column])
-            ]
-            piece.user_fans.append(Fan("interested_in", state, rows))
+            chosen = np.flatnonzero(interested[:, column])
+            piece.user_fans.append(
+                Fan("interested_in", state, _ids(epoch, chosen), [fit.interest[chosen, column]])
+            )
         for community in fit.communities:
             _add_community(piece, shared, community, epoch, users)
         _add_members(piece, period.index, epoch, fit)
     return piece
+
+
+def _ids(epoch: Epoch, users: Ints) -> list[str]:
+    return [epoch.users[user] for user in users.tolist()]
 
 
 def _worth_an_edge(weights: Floats, negligible: float) -> Floats:
@@ -100,7 +103,7 @@ def _add_topic(piece: Piece, shared: Row, topic: TopicState) -> str:
             state,
             similarity=topic.similarity,
         )
-    piece.post_fans.append(Fan("about", state, list(topic.telling)))
+    piece.post_fans.append(Fan.weighted("about", state, topic.telling))
     return state
 
 
@@ -130,25 +133,28 @@ def _add_community(piece: Piece, shared: Row, community: CommunityState, epoch: 
     for topic, weight in community.topics.items():
         piece.edge(state, "DISCUSSES", key("TopicState", shared["epoch"], topic), weight=weight)
     piece.user_fans.append(
-        Fan("links_to", state, [(epoch.users[user], weight) for user, weight in community.targets.items()])
+        Fan.weighted(
+            "links_to", state, [(epoch.users[user], weight) for user, weight in community.targets.items()]
+        )
     )
 
 
 def _add_members(piece: Piece, index: int, epoch: Epoch, fit: EpochFit) -> None:
     """What is true of a user in this epoch as a whole goes on their primary membership."""
-    belongs, primary = (
-        _worth_an_edge(fit.membership, NEGLIGIBLE_MEMBERSHIP),
-        fit.membership.argmax(axis=1).tolist(),
-    )
-    active = epoch.active.tolist()
-    moved_from = np.where(fit.moved_from >= 0, fit.moved_from, np.array(None)).tolist()
-    fresh_start = np.where(np.isnan(fit.fresh_start), np.array(None), fit.fresh_start).tolist()
+    belongs, leading = _worth_an_edge(fit.membership, NEGLIGIBLE_MEMBERSHIP), fit.membership.argmax(axis=1)
     for column, community in enumerate(fit.communities[: belongs.shape[1]]):
         members = np.flatnonzero(belongs[:, column])
-        rows = [
-            (epoch.users[user], weight, True, active[user], moved_from[user], fresh_start[user])
-            if primary[user] == column
-            else (epoch.users[user], weight, False, active[user], None, None)
-            for user, weight in zip(members.tolist(), fit.membership[members, column].tolist(), strict=True)
+        primary, moved_from, fresh_start = (
+            leading[members] == column,
+            fit.moved_from[members],
+            fit.fresh_start[members],
+        )
+        columns = [
+            fit.membership[members, column],
+            primary,
+            epoch.active[members],
+            np.ma.masked_array(moved_from, ~primary | (moved_from < 0)),
+            np.ma.masked_array(fresh_start, ~primary | np.isnan(fresh_start)),
         ]
-        piece.user_fans.append(Fan("member_of", key("CommunityState", index, community.id), rows))
+        state = key("CommunityState", index, community.id)
+        piece.user_fans.append(Fan("member_of", state, _ids(epoch, members), columns))

@@ -96,10 +96,8 @@ class ResultStore:
         self._create(epoch, piece.nodes)
         self._staged[epoch] += len(piece.nodes)
         self._edges += piece.edges
-        self._attach(
-            piece.user_fans, self.users.elements({row[0] for fan in piece.user_fans for row in fan.rows})
-        )
-        if posts := [row[0] for fan in piece.post_fans for row in fan.rows]:
+        self._attach(piece.user_fans, self.users.elements(id for fan in piece.user_fans for id in fan.ids))
+        if posts := [id for fan in piece.post_fans for id in fan.ids]:
             self._attach(
                 piece.post_fans, dict(self.writer.database.value("results/post_elements", ids=posts))
             )
@@ -152,10 +150,8 @@ class ResultStore:
         """The fans' rows by result node, about a batch at a time."""
         groups, size = [], 0
         for fan in fans:
-            for rows in batches(fan.rows):
-                groups.append(
-                    (self._nodes[fan.node].element, [(elements.get(row[0]), *row[1:]) for row in rows])
-                )
+            for rows in fan.rows(elements):
+                groups.append((self._nodes[fan.node].element, rows))
                 size += len(rows)
                 if size >= BATCH:
                     yield groups

@@ -8,7 +8,7 @@ if __name__ == "__main__":
     writing = database.Database.writing
 
     def announced(self, work):
-        print(MARK, flush=True)
+        print(f"{MARK}\n", end="", flush=True)  # in one piece, since threads write too
         return writing(self, work)
 
     database.BATCH = 50

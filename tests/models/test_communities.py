@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, special
 from sklearn.metrics import adjusted_rand_score
 
 from analytics.arrays import one_hot
@@ -35,6 +35,11 @@ def test_word_field_matches_its_twin(count, with_topics):
     expected = random.dirichlet(np.ones(12), count).T if with_topics else None
     twin = naive.word_field(evidence.words.toarray().astype(float), membership, expected, wording)
     np.testing.assert_allclose(wording.word_field(evidence, membership, expected), twin, atol=1e-3)
+
+
+def test_softmax_matches_its_twin():
+    field = np.random.default_rng(0).normal(0, 15, (200, 7)).astype(np.float32)
+    np.testing.assert_allclose(blocks.softmax(field), special.softmax(field, axis=1), atol=1e-6)
 
 
 def test_a_cut_that_one_partition_makes_is_outvoted():
