@@ -7,7 +7,7 @@ import numpy as np
 
 from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints
-from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, prefetch_row
+from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, prefetch_row, set_term
 
 ONE = np.float32(1)
 LOOK_AHEAD = np.uint64(4)
@@ -50,9 +50,11 @@ def draw_words(
     width = np.uint64(word_table.shape[1])
     level, weights = np.zeros(width, np.float32), np.zeros(width, np.float32)
     running = np.zeros(width, np.float32)
-    inverse = np.zeros(width, np.float32)
+    # The inverse that a total would have with one more token is kept ready, since a move waits for it.
+    inverse, next_inverse = np.zeros(width, np.float32), np.zeros(width, np.float32)
     for z in range(width):
         inverse[z] = 1 / topic_totals[z] if topic_totals[z] > 0 else 0
+        next_inverse[z] = ONE / np.float32(topic_totals[z] + 1)
     last = np.uint64(max(len(words) - 1, 0))
     moved = np.uint64(0)
     for document in range(len(owner)):
@@ -92,10 +94,10 @@ def draw_words(
             level[new] += ONE
             topic_totals[old] -= 1
             topic_totals[new] += 1
-            inverse[old] = ONE / others
-            inverse[new] = ONE / np.float32(topic_totals[new])
-            weights[old] = level[old] * inverse[old]
-            weights[new] = level[new] * inverse[new]
+            inverse[old], next_inverse[old] = ONE / others, inverse[old]
+            inverse[new], next_inverse[new] = next_inverse[new], ONE / np.float32(topic_totals[new] + 1)
+            set_term(weights, old, level[old] * inverse[old])
+            set_term(weights, new, level[new] * inverse[new])
             topic[token] = new
             moves[moved, 0], moves[moved, 1] = (
                 word_rows[word],

@@ -40,6 +40,21 @@ def copy_and_scale(_: Any, copy: Any, scaled: Any, scale: Any, table: Any, row: 
 
 
 @intrinsic
+def set_term(_: Any, vector: Any, index: Any, value: Any) -> Lowering:
+    """vector[index] = value, by storing a whole block: loading a block stalls after a store to part of it."""
+
+    def emit(code: Code) -> None:
+        builder, row, index = code.builder, code.row(0), code.integer(1)
+        offset = builder.and_(index, index.type(-LANES))
+        lane = code.spread(builder.and_(code.integer(1, types.int32), INT32(LANES - 1)), INTS)
+        chosen = builder.icmp_signed("==", lane, LANE_NUMBERS)
+        values = code.spread(code.arguments[2], FLOATS)
+        code.store(builder.select(chosen, values, code.load(row, offset)), row, offset)
+
+    return lowering(types.void(vector, index, types.float32), emit)
+
+
+@intrinsic
 def prefetch_row(_: Any, table: Any, row: Any) -> Lowering:
     def emit(code: Code) -> None:
         byte_pointer = ir.IntType(8).as_pointer()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from llvmlite import binding
 
-from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term
+from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, set_term
 from analytics.simd import LANES
 
 
@@ -16,6 +16,7 @@ def use_all(table, scale, skipped, point):
     copy, scaled, running = np.zeros_like(scale), np.zeros_like(scale), np.zeros_like(scale)
     copy_row(table, 0, table, 1)
     copy_and_scale(copy, scaled, scale, table, 0)
+    set_term(scaled, 5, 0.5)
     total = dot_without(running, scaled, table, 2, skipped)
     return copy, total, find_term(running, total * point)
 
@@ -27,6 +28,7 @@ def test_each_operation_matches_numpy(width):
         table, scale = random.random((3, width), np.float32), random.random(width, np.float32)
         skipped, point = random.integers(width), np.float32(random.random())
         products = table[1] * scale * table[2]
+        products[5] = 0.5 * table[2, 5]
         products[skipped] = 0
         order = np.arange(width).reshape(-1, LANES).T.ravel()
         copy, total, term = use_all(table, scale, skipped, point)
