@@ -55,6 +55,8 @@ class Accounts:
         """Store the users that are new or have changed. Returns how many were new."""
         new = [user for user in self._unsaved if user.element is None]
         changed = [user.row(user.element) for user in self._unsaved if user.element and user.is_followed]
+        # The server's own order of locking, or this would deadlock with a batch that is being committed.
+        changed.sort(key=lambda row: (len(str(row[0])), str(row[0])))
 
         def work(transaction: Transaction) -> list[str]:
             if changed:

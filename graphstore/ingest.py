@@ -14,7 +14,7 @@ from graphstore.lock import LANES, Writer
 from graphstore.records import Record, split_time
 
 DATA_LOCK = "the posts"
-BATCH_CHARACTERS = 16_000_000
+BATCH_CHARACTERS = 16_000_000 // LANES
 SAME_TIME = 60_000_000  # some exports round times to the minute
 
 
@@ -193,9 +193,12 @@ def _resolve_waiting(writer: Writer, moved: dict[str, str]) -> int:
     """Link each waiting reply whose parent has arrived to that parent's author."""
 
     def work(transaction: Transaction, replies: Sequence[tuple[str, str]]) -> int:
-        found = map(Interaction._make, transaction.value("ingest/take_waiting", replies=replies))
-        links = [link for link in found if link.source != link.target]
-        return _save_links(transaction, links, {link.post for link in links if link.post})
+        [found] = transaction.run("ingest/waiting_links", replies=replies)
+        links = [link for link in map(Interaction._make, found["links"]) if link.source != link.target]
+        created = _save_links(transaction, links, {link.post for link in links if link.post})
+        # Last, since every later look-up in an index would copy the list of all that was deleted.
+        transaction.run("ingest/delete_waiting", elements=found["resolved"])
+        return created
 
     ready = [
         (reply, moved.get(parent, parent)) for reply, parent in writer.database.value("ingest/resolvable")

@@ -1,8 +1,11 @@
+// A plan made while the graph was small would scan an index for each batch.
 CALL () {
-  MATCH (source)-[link:INTERACTED]->(target) WHERE link.post IN $posts
-  RETURN [link.post, link.kind, elementId(source), elementId(target)] AS found
+  UNWIND $posts AS post
+  MATCH (source)-[link:INTERACTED {post: post}]->(target) USING INDEX SEEK link:INTERACTED(post)
+  RETURN [post, link.kind, elementId(source), elementId(target)] AS found
   UNION ALL
-  MATCH (source)-[link:INTERACTED]->(target) WHERE link.row IN $rows
-  RETURN [link.row, link.kind, elementId(source), elementId(target)] AS found
+  UNWIND $rows AS row
+  MATCH (source)-[link:INTERACTED {row: row}]->(target) USING INDEX SEEK link:INTERACTED(row)
+  RETURN [row, link.kind, elementId(source), elementId(target)] AS found
 }
 RETURN collect(found) AS links

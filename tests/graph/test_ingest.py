@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from graphstore import ingest
 from tests.driving import Cotide
 from tests.graph.corpus import COLUMNS, posts, write_table
 from tests.graph.snapshots import snapshot, wipe
@@ -38,6 +39,16 @@ def test_overlapping_and_repeated_files_give_the_graph_of_one_file(load, databas
     assert snapshot(database) == once
 
 
+def test_batches_that_overlap_in_time_and_in_ids_give_the_graph_of_one_batch(load, database, monkeypatch):
+    rows = [row for place, row in enumerate(posts(0, 1)) for _ in range(1 + (place % 7 == 0))]
+    rows += [(id, "rider9", "2024-02-01", "another post") for id, *_ in rows[-9:]]
+    counts, graph = load(rows), snapshot(database)
+    wipe(database)
+    monkeypatch.setattr(ingest, "BATCH", 12)
+    assert load(rows) | {"file": counts["file"]} == counts
+    assert snapshot(database) == graph
+
+
 def test_repeated_edges_stay_and_are_not_loaded_twice(load, cypher):
     rows = [("a", "b", DAY), ("a", "b", DAY), ("b", "a", DAY)]
     assert [load(rows, EDGES)["interactions"] for _ in range(2)] == [3, 0]
@@ -61,6 +72,12 @@ def test_a_reply_finds_its_parent_in_either_order(load, cypher, database):
         assert cypher(LINKS) == [("bo", "reply", "ana")]
         graphs.append(snapshot(database))
     assert graphs[0] == graphs[1] == graphs[2]
+
+
+def test_a_whole_batch_of_replies_fits_in_the_servers_memory(load):
+    count = ingest.BATCH + 1
+    rows = [(f"p{n}", f"u{n % 50}", DAY, "yes", f"p{(n + 1) % count}") for n in range(count)]
+    assert load(rows, REPLIES)["interactions"] >= ingest.BATCH
 
 
 def test_files_that_each_count_from_one_keep_their_posts_and_their_replies(load, cypher, database):

@@ -1,0 +1,3 @@
+UNWIND $elements AS element
+MATCH (waiting:CotideWaiting) WHERE elementId(waiting) = element
+DETACH DELETE waiting
