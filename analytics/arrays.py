@@ -39,11 +39,11 @@ def top_indexes(values: Floats, count: int) -> Ints:
 
 
 def positions(wanted: Sequence[str] | Sequence[int], among: Sequence[str] | Sequence[int]) -> Ints:
-    """The index of each wanted name, or -1 where it is absent."""
+    """The last index of each wanted name, or -1 where it is absent."""
     if not (len(wanted) and len(among)):
         return np.full(len(wanted), -1)
-    found = pc.index_in(pa.array(wanted), pa.array(among))
-    places: Ints = found.fill_null(-1).to_numpy().astype(np.int64)
+    found = pc.index_in(pa.array(wanted), pa.array(among[::-1]))
+    places: Ints = len(among) - 1 - found.fill_null(len(among)).to_numpy().astype(np.int64)
     return places
 
 

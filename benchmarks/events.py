@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from analytics.arrays import Flags, Floats, positions, rows_at
 from analytics.epoch import Epoch
 from analytics.events.bursts import detect_events
-from analytics.events.diffusion import Plan, plant_diffusion
 from analytics.events.interest import Belief, update_interest
 from analytics.events.tracking import EventFit, EventMemory, track_epoch
 from analytics.periods import UNITS
 from benchmarks.corpora import read_epochs
+from benchmarks.diffusion import Plan, plant_diffusion
 
 # Words that stand in for the truth on real data. Tracking never sees them. Model-labelled.
 RELATED = {

@@ -36,6 +36,10 @@ class Writer:
 
         return self.database.writing(guarded)
 
+    def give_up(self) -> None:
+        """Any later transaction fails, in whichever thread it is."""
+        self._token = ""
+
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self.writing(lambda transaction: transaction.run(query, **parameters))
 

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from analytics.epoch import Epoch
 from analytics.periods import Calendar
 from analytics.timeline import Occupied
 from graphstore.database import Database, Row
 
-ROWS_AT_ONCE = 200_000
+ROWS_AT_ONCE = 100_000
+QUERIES = ("pull/posts", "pull/links")
 # Neo4j orders equal instants by their offset, so only a bound in the lowest offset precedes them all.
 LOWEST_OFFSET = timezone(timedelta(hours=-18))
 EARLIEST = datetime(2, 1, 1, tzinfo=UTC)
@@ -54,11 +56,15 @@ def pull_epoch(
 ) -> Epoch:
     """`left_out` hears of posts and interactions that lack an id or a user, if there are any."""
     columns: dict[str, list] = defaultdict(list)
-    stored = 0
-    for left, right, count in _spans(database, start, end):
-        stored += count
-        for query in ("pull/posts", "pull/links"):
-            [row] = database.read(query, **_between(left, right))
+    spans = _spans(database, start, end)
+    stored = sum(count for *_, count in spans)
+
+    def read(query: str, span: tuple[datetime, datetime, int]) -> Row:
+        return database.read(query, **_between(*span[:2]))[0]
+
+    # The server gathers one answer while another is unpacked.
+    with ThreadPoolExecutor(2) as pool:
+        for row in pool.map(read, cycle(QUERIES), (span for span in spans for _ in QUERIES)):
             for name, values in row.items():
                 columns[name] += values
     if (missing := stored - len(columns["post_ids"]) - len(columns["sources"])) > 0:

@@ -36,6 +36,23 @@ def chosen_run(database: Database, name: str | None) -> str:
 
 def run_if_any(database: Database, name: str | None) -> str | None:
     """As `chosen_run`, but None where only events have been tracked."""
-    if name is None and not database.read("library/known/runs") and database.read("library/known/events"):
+    if name is None and not database.read("library/known/runs") and event_names(database):
         return None
     return chosen_run(database, name)
+
+
+def event_names(database: Database) -> list[str]:
+    return [event["name"] for event in database.read("library/known/events")]
+
+
+def chosen_event(database: Database, text: str | None) -> str | None:
+    """The event's own name, if one is named in any letter case."""
+    names = event_names(database)
+    if not names:
+        raise CotideError("no event is tracked yet: run cotide track first")
+    if text is None or text in names:
+        return text
+    alike = [name for name in names if name.casefold() == text.casefold()]
+    if len(alike) != 1:
+        raise CotideError(f"there is no event {text!r}; the events are: {', '.join(names)}")
+    return alike[0]

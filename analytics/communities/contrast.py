@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import xlogy
 
-from analytics.arrays import Floats, Ints, one_hot
+from analytics.arrays import Flags, Floats, Ints, one_hot
 from analytics.communities.evidence import Evidence
 from analytics.communities.wording import word_field
 
@@ -13,7 +13,7 @@ CLEAR_GAP = 4.0  # standard deviations; cutting one bell curve in two gives 2.7,
 ENOUGH_WRITERS = 15
 FEW_TIES = 0.1  # for each user
 TELLING_TIES = 5.0  # that chance would put between two groups
-COHESION = 0.7  # the share of their ties that two groups keep among them, if they are one
+COHESION = 0.7  # the share of their ties that groups keep among them, if they are one
 
 
 class Contrast:
@@ -37,13 +37,15 @@ class Contrast:
         self.same = (links_join & ~camps) | (alike & (by_chance >= TELLING_TIES) if linked else alike)
         # Two groups that have each scattered also mix no less than chance would have it.
         if linked:
-            self.same &= _cohesion(evidence, membership) >= COHESION
+            self.same &= _cohesion(evidence, membership, self.same) >= COHESION
 
 
-def _cohesion(evidence: Evidence, membership: Floats) -> Floats:
+def _cohesion(evidence: Evidence, membership: Floats, mixed: Flags) -> Floats:
+    """The share of two groups' ties that stay among them and any others with which both have mixed."""
     between = membership.T @ (evidence.ties @ membership)
-    inside, ends = between.diagonal(), between.sum(axis=1)
-    return (np.add.outer(inside, inside) + 2 * between) / (np.add.outer(ends, ends) + 1e-9)
+    circle = (mixed | np.eye(len(mixed), dtype=bool)).astype(np.float32)
+    kept, ends = (between * circle) @ circle, between.sum(axis=1)
+    return (kept + kept.T) / (np.add.outer(ends, ends) + 1e-9)
 
 
 def _link_contrast(evidence: Evidence, membership: Floats) -> tuple[Floats, Floats, Floats]:

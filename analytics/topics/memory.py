@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from analytics.arrays import Floats, normalised
+from analytics.arrays import Floats, normalised, positions
 from analytics.gibbs.chain import Priors
 from analytics.ledger import Ledger
 from analytics.settings import Variant
@@ -73,7 +73,9 @@ class Situation:
         Its prior is `background` times the epoch's own word counts.
         """
         communities = [str(id) for id in self.groups.former]
-        route = ROUTE_FLOOR + ROUTE_CARRY * normalised(self.memory.routes.read(communities, ids), axis=0)
+        # The parts of a split community each take its row.
+        routes = self.memory.routes.read(communities, ids)[positions(communities, communities)]
+        route = ROUTE_FLOOR + ROUTE_CARRY * normalised(routes, axis=0)
         word = WORD_PRIOR + carried_words
         if not self.variant.pools_posts:
             uses = np.bincount(self.documents.corpus.words, minlength=len(word))

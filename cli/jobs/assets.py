@@ -2,19 +2,16 @@
 
 from pathlib import Path
 
-from analytics.errors import CotideError
 from cli.jobs.files import OutputFolder
 from cypher import bloom, browser
 from graphstore.database import Database, Row
-from graphstore.questions import shown_run
+from graphstore.questions import chosen_event, event_names, shown_run
 
 
 def write_assets(database: Database, folder: Path, sizing_event: str | None) -> list[Row]:
-    events = [event["name"] for event in database.read("library/known/events")]
-    if sizing_event is not None and sizing_event not in events:
-        raise CotideError(
-            f"there is no event {sizing_event!r}; the events are: {', '.join(events) or 'none'}"
-        )
+    events = event_names(database)
+    if sizing_event is not None:
+        sizing_event = chosen_event(database, sizing_event)
     [ids] = database.read("library/known/ids", run=shown_run(database))
     perspective = bloom.perspective(
         sorted(ids["community"]), events, sizing_event or next(iter(events), None)

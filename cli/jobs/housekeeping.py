@@ -15,7 +15,7 @@ from graphstore.pull import EARLIEST, LATEST, first_time, last_time
 from graphstore.results.events import event_owner
 from graphstore.results.runs import run_owner
 from graphstore.results.store import CHECKPOINT, ResultStore
-from graphstore.users import Users
+from graphstore.users import Users, find_user
 
 
 def contents(database: Database) -> tuple[Row, list[Row], list[Row]]:
@@ -69,7 +69,7 @@ def remove_user(database: Database, name: str, progress: Progress) -> None:
     """The user, their posts, interactions and results, and every checkpoint that has learnt from them."""
     with ExitStack() as locks:
         writer = locks.enter_context(sole_writer(database, DATA_LOCK))
-        element = _only_user(database, name)
+        element = find_user(database, name)["element"]
         if types := database.value("housekeeping/foreign_edges", element=element):
             raise CotideError(
                 f"{name} or their posts have edges that cotide did not write ({', '.join(types)}): "
@@ -92,14 +92,3 @@ def remove_user(database: Database, name: str, progress: Progress) -> None:
         progress.notice(
             f"Others' results still reflect this user. Run fit and track again for: {', '.join(owners)}."
         )
-
-
-def _only_user(database: Database, name: str) -> str:
-    found = database.read("housekeeping/find_user", name=name.removeprefix("@"))
-    found = [user for user in found if user["id"] == name] or found
-    if len(found) != 1:
-        ids = ", ".join(user["id"] for user in found)
-        raise CotideError(
-            f"several users match {name}: give one of the ids {ids}" if found else f"there is no user {name}"
-        )
-    return str(found[0]["element"])

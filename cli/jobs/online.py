@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic
@@ -17,6 +16,7 @@ from graphstore.database import Row
 from graphstore.results.checkpoint import Memory
 from graphstore.results.piece import Piece
 from graphstore.results.store import ResultStore
+from graphstore.results.write_back import WriteBack
 
 
 def chosen_settings(given: Row, defaults: Row, stored: Row | None, owner: str, otherwise: str) -> Row:
@@ -72,16 +72,12 @@ def bring_up_to_date(
 ) -> Outcome[Memory]:
     """New epochs appear one by one. Epochs that replace others appear together, once all are whole."""
     outcome = Outcome(blank)
+    with progress.task(description, len(schedule.periods)) as advance, WriteBack(store) as write_back:
 
-    def write(index: int, piece: Piece, identity: str, memory: Memory | None) -> None:
-        store.stage(index, piece)
-        store.stage_checkpoint(index, identity, memory)
-        if not store.supersedes:
-            store.publish()
+        def checked_advance(amount: float) -> None:
+            write_back.raise_any_fault()
+            advance(amount)
 
-    # The server stores one epoch's results while the next is fitted.
-    with progress.task(description, len(schedule.periods)) as advance, ThreadPoolExecutor(1) as background:
-        writing: Future[None] = background.submit(lambda: None)
         for period in schedule.periods:
             with outcome.timing("pull"):
                 epoch = schedule.pull(store.writer.database, period)
@@ -93,15 +89,13 @@ def bring_up_to_date(
                     outcome.memory = store.memory(period.index, blank)
                     store.supersede(period.index)
             with outcome.timing("model"):
-                piece, memory = step(period, epoch, outcome.memory, advance)
+                piece, memory = step(period, epoch, outcome.memory, checked_advance)
             with outcome.timing("write"):
-                writing.result()
-            changed = None if memory is outcome.memory else memory
-            writing = background.submit(write, period.index, piece, identity, changed)
+                write_back.begin(period.index, piece, identity, None if memory is outcome.memory else memory)
             outcome.memory, outcome.redone = memory, outcome.redone + 1
             del epoch, piece
         with outcome.timing("write"):
-            writing.result()
+            write_back.wait()
     if not outcome.redone:
         outcome.memory = store.memory(len(schedule.periods), blank)
     with outcome.timing("write"):

@@ -10,7 +10,8 @@ from typing import Any
 from analytics.errors import CotideError
 from cypher.questions import Question, library
 from graphstore.database import Database, Row
-from graphstore.questions import chosen_run
+from graphstore.questions import chosen_event, chosen_run
+from graphstore.users import find_user
 
 TEXTS = {"run", "user", "event", "word", "name", "handle"}
 EPOCHS = {"epoch", "earlier", "later"}
@@ -65,10 +66,10 @@ def question_inputs(database: Database, question: Question, given: Mapping[str, 
     if "run" in question.inputs:
         inputs["run"] = chosen_run(database, given.get("run"))
     if "event" in question.inputs:
-        inputs["event"] = _event(database, given.get("event"))
+        inputs["event"] = chosen_event(database, given.get("event"))
     for key, text in given.items():
         if key == "user":
-            inputs[key] = _user(database, text)
+            inputs[key] = find_user(database, text)["id"]
         elif key in EPOCHS:
             inputs[key] = _epoch(database, inputs["run"], text)
         elif key in ("topic", "community"):
@@ -84,32 +85,6 @@ def question_inputs(database: Database, question: Question, given: Mapping[str, 
     if inputs.keys() >= {"earlier", "later"} and inputs["earlier"] >= inputs["later"]:
         raise CotideError("the earlier epoch must come before the later one")
     return inputs
-
-
-def _event(database: Database, text: str | None) -> str | None:
-    names = [event["name"] for event in database.read("library/known/events")]
-    if not names:
-        raise CotideError("no event is tracked yet: run cotide track first")
-    if text is None or text in names:
-        return text
-    alike = [name for name in names if name.casefold() == text.casefold()]
-    if len(alike) != 1:
-        raise CotideError(f"there is no event {text!r}; the events are: {', '.join(names)}")
-    return str(alike[0])
-
-
-def _user(database: Database, text: str) -> str:
-    for name in dict.fromkeys((text, text.removeprefix("@"), text.removeprefix("@").casefold())):
-        ids = [str(user["id"]) for user in database.read("housekeeping/find_user", name=name)]
-        if name in ids:
-            return name
-        if len(ids) > 1:
-            raise CotideError(
-                f"{len(ids)} users are called {text!r}: give an id, such as {ids[0]} or {ids[1]}"
-            )
-        if ids:
-            return ids[0]
-    raise CotideError(f"there is no user {text!r}")
 
 
 def _epoch(database: Database, run: str, text: str) -> int:

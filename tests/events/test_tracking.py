@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analytics.events.diffusion import EVENT_WORDS, Plan, plant_diffusion
 from analytics.events.tracking import NEGLIGIBLE_INTEREST, EventMemory, track_epoch
+from benchmarks.diffusion import EVENT_WORDS, Plan, plant_diffusion
 from benchmarks.events import correlation, hidden_fifth, interest_of, word_shares
 from tests.events.stories import FINAL, FLOOD, chatter, epoch_of
 
@@ -182,7 +182,7 @@ def test_any_epochs_give_a_sound_fit_that_survives_storage(epochs, seeds):
 def test_results_do_not_depend_on_the_process():
     program = """
 from analytics.events.bursts import detect_events
-from analytics.events.diffusion import Plan, plant_diffusion
+from benchmarks.diffusion import Plan, plant_diffusion
 from analytics.events.tracking import EventMemory, track_epoch
 world, memory = plant_diffusion(Plan(users=200, epochs=6)), EventMemory()
 for epoch in world.epochs:

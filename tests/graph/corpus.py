@@ -20,6 +20,14 @@ def posts(*weeks):
     return [row for week in weeks for row in _week(week)]
 
 
+def with_reposts(*weeks):
+    """Every third post reposts the user whom it names."""
+    return [
+        (id, author, at, text if place % 3 else f"RT {text.split()[-1]}: {text}")
+        for place, (id, author, at, text) in enumerate(posts(*weeks))
+    ]
+
+
 def _week(week):
     chance = random.Random(week)
     for number in range(60):

@@ -102,6 +102,13 @@ def test_changed_data_is_refitted_from_its_epoch_on(cotide, load, cypher, databa
             assert snapshot(database) == online, change
 
 
+def test_a_mention_that_becomes_a_repost_is_a_change(cotide, load, cypher):
+    load(posts(0, 1))
+    cotide.run(*FIT)
+    cypher("MATCH ()-[r:INTERACTED {post: '1-1'}]->() SET r.kind = 'repost'")
+    assert "Fitted 1 of 2 epochs" in cotide.run(*FIT).err
+
+
 def test_an_epoch_pulled_in_pieces_is_the_same_epoch(cotide, load, monkeypatch):
     load(posts(0))
     cotide.run(*FIT)

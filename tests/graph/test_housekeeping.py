@@ -74,7 +74,7 @@ def test_a_user_with_others_edges_or_an_unclear_name_is_not_removed(cotide, load
     load([("1", "ana", DAY, "a", "11"), ("2", "ana", DAY, "b", "22")], (*COLUMNS, "user_id"))
     cypher("MATCH (p:Post {id: '1'}) CREATE (p)-[:FILED_UNDER]->(:Folder)")
     before = snapshot(database)
-    assert "give one of the ids" in cotide.error("remove", "user", "ana")
+    assert "give an id, such as" in cotide.error("remove", "user", "ana")
     assert "FILED_UNDER" in cotide.error("remove", "user", "11")
-    assert "there is no user bo" in cotide.error("remove", "user", "bo")
+    assert "there is no user 'bo'" in cotide.error("remove", "user", "bo")
     assert snapshot(database) == before

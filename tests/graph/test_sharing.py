@@ -10,6 +10,7 @@ from cli.jobs.fit import fit
 from graphstore import lock
 from graphstore.ingest import DATA_LOCK
 from graphstore.lock import Writer, sole_writer
+from graphstore.results.store import ResultStore
 from tests.graph.corpus import FIT, TRACK, posts, write_table
 from tests.graph.snapshots import snapshot
 
@@ -61,6 +62,18 @@ def test_a_writer_that_has_lost_its_lock_writes_no_more(database):
         Writer(database, "run default")
         with pytest.raises(CotideError, match="another cotide"):
             first.write("results/set_shown_run", run="default")
+
+
+def test_a_fault_in_the_write_back_ends_the_fit(cotide, load, cypher, database, monkeypatch):
+    def lose_the_lock(store):
+        Writer(database, "run default")
+        publish(store)
+
+    load(posts(0, 1, 2))
+    publish = ResultStore.publish
+    monkeypatch.setattr(ResultStore, "publish", lose_the_lock)
+    assert "another cotide" in cotide.error(*FIT)
+    assert cypher("MATCH (e:Epoch) RETURN e") == []
 
 
 def test_others_nodes_and_properties_with_cotides_names_stay(cotide, load, cypher, database):

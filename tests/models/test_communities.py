@@ -69,6 +69,14 @@ def test_merging_costs_are_what_the_score_loses():
         assert costs[kept, absorbed] == pytest.approx(loss, abs=1e-3)
 
 
+def test_three_communities_that_begin_to_mix_merge_at_once():
+    memory = Memory()
+    for index, group in enumerate([GROUP, GROUP, GROUP // 3]):
+        step = fit_epoch(index, posts(group, group, seed=index).epoch(), QUICK, memory)
+        memory = step.memory
+    assert sorted(community.change for community in step.fit.communities) == ["merged", "stable"]
+
+
 def found(epoch, settings=QUICK):
     return fit_epoch(0, epoch, settings, Memory()).fit.membership
 

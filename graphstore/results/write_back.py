@@ -1,0 +1,40 @@
+"""Storing one epoch's results while the next is fitted."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from graphstore.results.piece import Piece
+from graphstore.results.store import ResultStore
+
+
+class WriteBack:
+    def __init__(self, store: ResultStore) -> None:
+        self._store, self._thread = store, ThreadPoolExecutor(1)
+        self._writing: Future[None] = self._thread.submit(lambda: None)
+
+    def __enter__(self) -> "WriteBack":
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        """After a fault the fitted epoch is still worth storing, but Ctrl-C should not wait for it."""
+        if kind is KeyboardInterrupt:
+            self._store.writer.give_up()
+        self._thread.shutdown()
+
+    def begin(self, epoch: int, piece: Piece, fingerprint: str, memory: object | None) -> None:
+        """Waits for the epoch before."""
+
+        def write() -> None:
+            self._store.stage(epoch, piece)
+            self._store.stage_checkpoint(epoch, fingerprint, memory)
+            if not self._store.supersedes:
+                self._store.publish()
+
+        self.wait()
+        self._writing = self._thread.submit(write)
+
+    def wait(self) -> None:
+        self._writing.result()
+
+    def raise_any_fault(self) -> None:
+        if self._writing.done():
+            self.wait()
