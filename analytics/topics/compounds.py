@@ -14,9 +14,8 @@ TOP_WORDS = 20
 FEWEST_WORDS = 3  # of the top words, in either subject
 SMALLEST_PART = 0.15
 RARELY = 0.6  # as a share of how often the two sets would meet if they were one subject
-# In fewer posts, or with fewer meetings to be expected, two sets of words can miss each other by chance.
-ENOUGH_POSTS = 40
-ENOUGH_MEETINGS = 50.0
+ENOUGH_POSTS = 60  # on either side, with two of its words; a few long posts would pass for a subject
+ENOUGH_MEETINGS = 50.0  # that would be expected; fewer can be missing by chance
 PSEUDO_COUNT = 0.5
 
 
@@ -40,8 +39,9 @@ def separated(topic: Ints, document: Ints, word: Ints, counts: Floats, past: Flo
         top = top_indexes(telling[:, slot], TOP_WORDS)
         top_words = posts[:, top]
         side = _sides((top_words.T @ top_words).toarray())
-        if side.any() and np.count_nonzero(np.diff(top_words.indptr) > 1) >= ENOUGH_POSTS:
-            result[tokens[_leaving(posts, top_words @ side, past[:, slot])[post]]] = counts.shape[1] + added
+        leaning = top_words @ side
+        if min(np.sum(leaning >= 2), np.sum(leaning <= -2)) >= ENOUGH_POSTS:
+            result[tokens[_leaving(posts, leaning, past[:, slot])[post]]] = counts.shape[1] + added
             added += 1
     return result, added
 
