@@ -107,7 +107,10 @@ def recommended(scores: list[Score]) -> Score:
         lambda score: _inverse(score.link_perplexity) or score.communities_found,
         1 / PERPLEXITY_TOLERANCE,
     )
-    return min(by_links, key=lambda score: score.communities)
+    # A smaller C that has room for the same communities differs only by the luck of its search.
+    needed = min(by_links, key=lambda score: score.communities).communities_found
+    roomy = [score for score in scores if score.communities >= needed]
+    return min(roomy, key=lambda score: score.communities)
 
 
 def _inverse(value: float | None) -> float | None:

@@ -83,7 +83,9 @@ def test_text_stays_text(cotide, cypher, tmp_path, open_report):
     page = open_report(tmp_path / "report.html")
     assert page.text_content("#topic-posts").startswith(TEXT)
     assert "<i>run</i>" in page.inner_text("#summary")
-    assert all(name in page.text_content("#community-legend") for name in NAMES)
+    leaders = {name for (names,) in cypher("MATCH (c:Community) RETURN c.leaders") for name in names}
+    assert any("<" in name for name in leaders)
+    assert all(name in page.text_content("#community-legend") for name in leaders)
     assert "<b>%{x}</b>" in page.text_content("#event-curves .legend")
     assert page.locator("body img, body b, body i, body u").count() == 0
 
