@@ -30,6 +30,14 @@ class Links:
     def at(self, chosen: Ints | Flags) -> "Links":
         return Links(*(getattr(self, column.name)[chosen] for column in fields(self)))
 
+    def ties(self, users: int) -> sparse.csr_array:
+        """Symmetric tie strength: 1 for a single interaction, and the logarithm of more."""
+        weight = np.minimum(self.weight, np.finfo(np.float32).max)
+        sent = sparse.csr_array((weight, (self.source, self.target)), (users, users))
+        ties = (sent + sent.T).tocsr()
+        ties.data = np.log2(1 + ties.data).astype(np.float32)
+        return ties
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -103,15 +111,6 @@ class Epoch:
         active = np.bincount(np.concatenate((self.author, self.links.source)), minlength=len(self.users)) > 0
         active[:1] &= self.users[:1] != [NOBODY]
         return active
-
-    def ties(self) -> sparse.csr_array:
-        """Symmetric tie strength: 1 for a single interaction, and the logarithm of more."""
-        size = len(self.users)
-        weight = np.minimum(self.links.weight, np.finfo(np.float32).max)
-        sent = sparse.csr_array((weight, (self.links.source, self.links.target)), (size, size))
-        ties = (sent + sent.T).tocsr()
-        ties.data = np.log2(1 + ties.data).astype(np.float32)
-        return ties
 
     def fingerprint(self) -> str:
         """Equal for equal data, however it was loaded. The kinds of links are no part of it."""

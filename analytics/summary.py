@@ -1,6 +1,7 @@
 """An epoch without its texts: all that a model of topics and communities needs, and small enough to store."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,9 @@ import numpy as np
 from analytics.arrays import Flags, Ints
 from analytics.epoch import NOBODY, Epoch, Links
 from analytics.text import Tokens
+
+# Gives the texts of a summary's posts. It may have to read them, so it is called only when they are needed.
+Texts = Callable[[], list[str]]
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Summary:
         active = np.bincount(np.concatenate((self.author, self.links.source)), minlength=len(self.users)) > 0
         active[:1] &= self.users[:1] != [NOBODY]
         return active
+
+
+def summarise(epoch: Epoch, pool: Executor | None = None) -> Summary:
+    return Summary.of(epoch)
 
 
 class Summaries(Sequence[Summary]):

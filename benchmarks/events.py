@@ -11,9 +11,8 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from analytics.epoch import Epoch
-from analytics.events.bursts import detect_events
 from analytics.events.interest import Belief, update_interest
-from analytics.events.tracking import EventMemory, track_epoch
+from analytics.events.tracking import EventMemory
 from analytics.periods import UNITS
 from benchmarks.corpora import read_epochs
 from testbed.diffusion import Plan, plant_diffusion
@@ -21,8 +20,10 @@ from testbed.tracking import (
     correlation,
     delayed,
     estimates,
+    events_in,
     hidden_fifth,
     track,
+    track_step,
     without_links,
     word_counts,
     word_shares,
@@ -66,7 +67,7 @@ def corpus(path: Path, unit: str) -> None:
         labels.append(period.label)
         epochs.append(epoch)
     print(f"{path.name} by {unit}: events (score, start, peak, end, words)")
-    for event in detect_events(epochs, 10):
+    for event in events_in(epochs, 10):
         print(
             f"  {event.score:6.0f}",
             *(labels[at] for at in (event.start, event.peak, event.end)),
@@ -121,7 +122,7 @@ def scale(users: int = 1_000_000, ties: int = 10_000_000) -> None:
     memory = EventMemory()
     for epoch in world.epochs:
         start = time.perf_counter()
-        _, memory = track_epoch(epoch, [world.seed_word], memory)
+        _, memory = track_step(epoch, [world.seed_word], memory)
         print(
             f"Whole epoch with tokenising, {len(epoch.texts):,} posts, {len(epoch.users):,} users and",
             f"{len(epoch.links):,} links: {time.perf_counter() - start:.1f} s",

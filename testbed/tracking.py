@@ -8,7 +8,9 @@ import numpy as np
 
 from analytics.arrays import Flags, Floats, positions, rows_at
 from analytics.epoch import Epoch
-from analytics.events.tracking import EventFit
+from analytics.events.bursts import DetectedEvent, detect_events
+from analytics.events.tracking import EventFit, EventMemory, track_epoch
+from analytics.summary import summarise
 from cotide.jobs.track import EventModel
 from testbed.epochs import results_of
 
@@ -17,6 +19,14 @@ HIDDEN = 0.2
 
 def track(epochs: Sequence[Epoch], seeds: Sequence[str]) -> list[EventFit]:
     return [tracked.fit for tracked in results_of(EventModel(list(seeds)), epochs)]
+
+
+def track_step(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tuple[EventFit, EventMemory]:
+    return track_epoch(summarise(epoch), lambda: epoch.texts, seeds, memory)
+
+
+def events_in(epochs: Sequence[Epoch], count: int) -> list[DetectedEvent]:
+    return detect_events(map(summarise, epochs), lambda index: epochs[index].texts, count)
 
 
 def interest_of(users: list[str], fits: Sequence[EventFit]) -> Floats:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from analytics.arrays import Flags, Floats, Ints, top_indexes
 from analytics.copies import best_distinct
-from analytics.epoch import Epoch
 from analytics.events.rates import log_likelihood_ratio
 from analytics.events.sampling import Sample, sample_epochs
+from analytics.summary import Summary
 
 BASELINE_EPOCHS = 14
 MIN_LIFT = 2.0
@@ -64,9 +64,14 @@ class _Course:
     end: int
 
 
-def detect_events(epochs: Iterable[Epoch], count: int) -> list[DetectedEvent]:
-    """Up to `count` events, the largest first. Reads the epochs once, one at a time."""
-    words, samples = sample_epochs(epochs)
+def detect_events(
+    summaries: Iterable[Summary], texts_of: Callable[[int], list[str]], count: int
+) -> list[DetectedEvent]:
+    """Up to `count` events, the largest first.
+
+    Reads the summaries once, one at a time, and the texts only of the epochs in which those events peak.
+    """
+    words, samples = sample_epochs(summaries)
     if len(samples) < 2:
         return []
     bursts = [burst for place in range(len(samples)) for burst in _bursts(samples, place)]
@@ -75,8 +80,11 @@ def detect_events(epochs: Iterable[Epoch], count: int) -> list[DetectedEvent]:
         course = _course(burst, samples)
         if course and not any(_repeats(course, other, samples) for other in courses):
             courses.append(course)
-    ranked = sorted(courses, key=lambda course: -course.score)
-    return [_described(course, samples, words) for course in ranked[: max(count, 0)]]
+    ranked = sorted(courses, key=lambda course: -course.score)[: max(count, 0)]
+    texts_of = lru_cache(1)(texts_of)
+    by_peak = sorted(range(len(ranked)), key=lambda rank: ranked[rank].peak)
+    events = {rank: _described(ranked[rank], samples, words, texts_of) for rank in by_peak}
+    return [events[rank] for rank in range(len(ranked))]
 
 
 def _baseline(samples: list[Sample], place: int) -> list[Sample]:
@@ -184,7 +192,9 @@ def _span(height: Callable[[int], float], place: int, places: int) -> range:
     return range(start, stop)
 
 
-def _described(course: _Course, samples: list[Sample], words: list[str]) -> DetectedEvent:
+def _described(
+    course: _Course, samples: list[Sample], words: list[str], texts_of: Callable[[int], list[str]]
+) -> DetectedEvent:
     burst, sample = course.burst, samples[course.peak]
     # A seed should mean the event wherever it occurs, so it must be rare at other times.
     specific = burst.words[burst.lift >= min(SEED_LIFT, burst.lift[:SEEDS].max())]
@@ -198,5 +208,5 @@ def _described(course: _Course, samples: list[Sample], words: list[str]) -> Dete
         peak=sample.epoch,
         end=samples[course.end].epoch,
         post_id=sample.post_ids[post],
-        text=sample.texts[post],
+        text=texts_of(sample.epoch)[sample.places[post]],
     )

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Floats, Ints
-from analytics.epoch import Epoch
 from analytics.passages import scrambled
+from analytics.summary import Summary
 
 POSTS_IN_ALL = 400_000
 MIN_POSTS_AN_EPOCH = 2000
@@ -23,7 +23,7 @@ class Sample:
     holds: sparse.csr_array  # posts by words, 1 where the post holds the word
     author: Ints
     post_ids: list[str]
-    texts: list[str]
+    places: Ints  # of the posts in their epoch
 
     def __len__(self) -> int:
         return len(self.post_ids)
@@ -31,8 +31,8 @@ class Sample:
     def first(self, count: int) -> "Sample":
         if count >= len(self):
             return self
-        holds, author = self.holds[:count], self.author[:count].copy()
-        return Sample(self.epoch, self.population, holds, author, self.post_ids[:count], self.texts[:count])
+        holds, author, places = self.holds[:count], self.author[:count].copy(), self.places[:count].copy()
+        return Sample(self.epoch, self.population, holds, author, self.post_ids[:count], places)
 
     def posts_by_word(self) -> Floats:
         return np.bincount(self.holds.indices, minlength=self.holds.shape[1]).astype(float)
@@ -50,13 +50,13 @@ class Sample:
         return np.maximum(squares / np.maximum(self.posts_by_word(), 1), 1)
 
 
-def sample_epochs(epochs: Iterable[Epoch]) -> tuple[list[str], list[Sample]]:
+def sample_epochs(summaries: Iterable[Summary]) -> tuple[list[str], list[Sample]]:
     """One vocabulary, and over it a sample of each epoch that has words."""
     numbers: dict[str, int] = {}
     samples: list[Sample] = []
     limit = POSTS_IN_ALL
-    for index, epoch in enumerate(epochs):
-        posts = np.flatnonzero(epoch.original)
+    for index, summary in enumerate(summaries):
+        posts = np.flatnonzero(summary.original)
         if not len(posts):
             continue
         sizes = np.array([*map(len, samples), len(posts)])
@@ -64,17 +64,17 @@ def sample_epochs(epochs: Iterable[Epoch]) -> tuple[list[str], list[Sample]]:
             limit = max(limit * 9 // 10, MIN_POSTS_AN_EPOCH)
         chosen = posts[np.argsort(scrambled(posts.astype(np.uint64)))[:limit]]
         samples = [sample.first(limit) for sample in samples]
-        holds = _holds(epoch, chosen, numbers)
-        post_ids, texts = ([column[post] for post in chosen] for column in (epoch.post_ids, epoch.texts))
-        samples.append(Sample(index, len(posts), holds, epoch.author[chosen], post_ids, texts))
+        holds = _holds(summary, chosen, numbers)
+        post_ids = [summary.post_ids[post] for post in chosen]
+        samples.append(Sample(index, len(posts), holds, summary.author[chosen], post_ids, chosen))
     return list(numbers), [replace(sample, holds=_widened(sample.holds, len(numbers))) for sample in samples]
 
 
-def _holds(epoch: Epoch, posts: Ints, numbers: dict[str, int]) -> sparse.csr_array:
+def _holds(summary: Summary, posts: Ints, numbers: dict[str, int]) -> sparse.csr_array:
     """The posts by the shared vocabulary, to which their new words are added."""
-    counts = epoch.tokens.counts()[posts]
+    counts = summary.tokens.counts()[posts]
     used, word = np.unique(counts.indices, return_inverse=True)
-    number = np.array([numbers.setdefault(epoch.tokens.words[own], len(numbers)) for own in used], np.int32)
+    number = np.array([numbers.setdefault(summary.tokens.words[own], len(numbers)) for own in used], np.int32)
     return sparse.csr_array(
         (np.ones(len(word), np.int8), number[word], counts.indptr), (len(posts), len(numbers))
     )

@@ -12,7 +12,8 @@ from analytics.arrays import Ints
 from analytics.epoch import Epoch
 from analytics.errors import CotideError
 from analytics.spelling import folded
-from analytics.text import NOT_PROSE, UNSPACED, without_markup
+from analytics.summary import Texts
+from analytics.text import NOT_PROSE, UNSPACED, Tokens, without_markup
 
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _ADDRESS = regex.compile(r"^@\S+$|://")
@@ -43,12 +44,16 @@ def clean_seeds(seeds: Sequence[str]) -> list[str]:
 class SeedFinder:
     """Finds clean seeds in one epoch: among its tokens where that is enough, otherwise in its texts."""
 
-    def __init__(self, epoch: Epoch) -> None:
-        self._epoch = epoch
+    def __init__(self, tokens: Tokens, texts: Texts) -> None:
+        self._tokens, self._read_texts = tokens, texts
+
+    @classmethod
+    def of(cls, epoch: Epoch) -> "SeedFinder":
+        return cls(epoch.tokens, lambda: epoch.texts)
 
     def spellings(self, seed: str) -> list[int]:
         """The words of the epoch that are this seed: "covid", "#covid" and "covid-19" for "covid"."""
-        words = self._epoch.tokens.words
+        words = self._tokens.words
         found: list[int] = []
         for stem in dict.fromkeys((seed, "#" + seed.removeprefix("#").replace(" ", ""))):
             found.extend(range(bisect_left(words, stem), bisect_left(words, stem + "\0")))
@@ -62,11 +67,13 @@ class SeedFinder:
         uses = [self._posts_using(seed) for seed in seeds]
         post = np.concatenate(uses)
         seed = np.repeat(np.arange(len(seeds)), [len(found) for found in uses])
-        return sparse.csr_array((np.ones(len(post)), (post, seed)), (len(self._epoch.texts), len(seeds)))
+        return sparse.csr_array(
+            (np.ones(len(post)), (post, seed)), (len(self._tokens.offsets) - 1, len(seeds))
+        )
 
     def _posts_using(self, seed: str) -> Ints:
         """A post for each use of the seed."""
-        tokens = self._epoch.tokens
+        tokens = self._tokens
         spellings = self.spellings(seed)
         # Scripts without spaces are cut into words by context, so their tokens may hide the seed.
         if any(tokens.words[word] == seed for word in spellings) and not UNSPACED.search(seed):
@@ -84,7 +91,7 @@ class SeedFinder:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return [folded(text) for text in without_markup(self._epoch.texts).to_pylist()]
+        return [folded(text) for text in without_markup(self._read_texts()).to_pylist()]
 
 
 def _pattern(seed: str) -> regex.Pattern[str]:

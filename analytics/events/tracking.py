@@ -9,11 +9,11 @@ from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, no_ints, positions, rows_at, similarity, top_indexes
 from analytics.copies import best_distinct
-from analytics.epoch import Epoch
 from analytics.events.interest import Belief, update_interest
 from analytics.events.seeds import SeedFinder, clean_seeds
 from analytics.events.specificity import seed_focus, specific_seeds
 from analytics.events.wording import Wording, fit_wording
+from analytics.summary import Summary, Texts
 
 # Interest is the share of a user's words that the event accounts for.
 NEGLIGIBLE_INTEREST = 0.01
@@ -67,14 +67,16 @@ class EventFit:
     similarity: float  # of the wording to the last epoch's: 1 - Jensen-Shannon divergence, base 2
 
 
-def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tuple[EventFit, EventMemory]:
+def track_epoch(
+    summary: Summary, texts: Texts, seeds: Sequence[str], memory: EventMemory
+) -> tuple[EventFit, EventMemory]:
     """One step of tracking. Give the same seeds at every step, and `EventMemory()` at the first."""
     given = clean_seeds(seeds)
     distinct = sorted(set(given))
-    words, counts = _word_counts(epoch, distinct, memory.words)
+    words, counts = _word_counts(summary, texts, distinct, memory.words)
     seed_words = np.arange(len(distinct))
     holds = counts[:, seed_words] > 0
-    original = _originals(epoch, counts)
+    original = _originals(summary, counts)
 
     focus = seed_focus(counts, original, seed_words)
     if len(memory.focus):
@@ -84,10 +86,10 @@ def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tupl
     wording, on_event = fit_wording(counts, original, anchors, last)
     weights = wording.weights if wording.weights.any() else last.weights
 
-    users, has_been_active, place, former = _known_users(epoch, memory)
-    ties = _ties(epoch, memory, place, former)
+    users, has_been_active, place, former = _known_users(summary, memory)
+    ties = _ties(summary, memory, place, former)
     lengths = counts.sum(axis=1)
-    on, off = _evidence(place[epoch.author], on_event, lengths, len(users))
+    on, off = _evidence(place[summary.author], on_event, lengths, len(users))
     past = Belief(rows_at(memory.interest, former), rows_at(memory.certainty, former))
     belief = update_interest(past, (ties + ties.T).tocsr(), on, off)
 
@@ -103,7 +105,7 @@ def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tupl
         seed_posts=int(np.count_nonzero(holds.sum(axis=1))),
         seed_counts=holds.sum(axis=0)[positions(given, distinct)].tolist(),
         representative_posts=[
-            (epoch.post_ids[post], float(scores[post]))
+            (summary.post_ids[post], float(scores[post]))
             for post in best_distinct(counts, scores, REPRESENTATIVE_POSTS)
         ],
         similarity=similarity(weights, last.weights),
@@ -126,9 +128,11 @@ def track_epoch(epoch: Epoch, seeds: Sequence[str], memory: EventMemory) -> tupl
     )
 
 
-def _word_counts(epoch: Epoch, seeds: list[str], remembered: list[str]) -> tuple[list[str], sparse.csr_array]:
+def _word_counts(
+    summary: Summary, texts: Texts, seeds: list[str], remembered: list[str]
+) -> tuple[list[str], sparse.csr_array]:
     """A vocabulary that starts with the seeds, each standing for all its spellings, and posts by it."""
-    finder, tokens = SeedFinder(epoch), epoch.tokens
+    finder, tokens = SeedFinder(summary.tokens, texts), summary.tokens
     ordinary = np.ones(len(tokens.words), bool)
     ordinary[[word for seed in seeds for word in finder.spellings(seed)]] = False
     words = [*seeds, *compress(tokens.words, ordinary)]
@@ -136,14 +140,14 @@ def _word_counts(epoch: Epoch, seeds: list[str], remembered: list[str]) -> tuple
     blocks = [
         finder.counts(seeds),
         tokens.counts()[:, np.flatnonzero(ordinary)],
-        sparse.csr_array((len(epoch.texts), len(absent))),
+        sparse.csr_array((len(summary.post_ids), len(absent))),
     ]
     return words + absent, sparse.hstack(blocks, format="csr", dtype=np.float64)
 
 
-def _originals(epoch: Epoch, counts: sparse.csr_array) -> Flags:
+def _originals(summary: Summary, counts: sparse.csr_array) -> Flags:
     """Original posts; those whose only words are seeds that the tokeniser drops count as such."""
-    return epoch.original | ((np.diff(epoch.tokens.offsets) == 0) & (np.diff(counts.indptr) > 0))
+    return summary.original | ((np.diff(summary.tokens.offsets) == 0) & (np.diff(counts.indptr) > 0))
 
 
 def _last_wording(memory: EventMemory, words: list[str], seeds: Ints) -> Wording:
@@ -155,16 +159,16 @@ def _last_wording(memory: EventMemory, words: list[str], seeds: Ints) -> Wording
     return Wording(weights, seen, expected, memory.seeded_words)
 
 
-def _known_users(epoch: Epoch, memory: EventMemory) -> tuple[list[str], Flags, Ints, Ints]:
+def _known_users(summary: Summary, memory: EventMemory) -> tuple[list[str], Flags, Ints, Ints]:
     """The users, who of them has been active, the place of the epoch's users, and places in memory."""
-    users = sorted(dict.fromkeys([*compress(memory.users, memory.has_been_active), *epoch.users]))
-    place, former = positions(epoch.users, users), positions(users, memory.users)
+    users = sorted(dict.fromkeys([*compress(memory.users, memory.has_been_active), *summary.users]))
+    place, former = positions(summary.users, users), positions(users, memory.users)
     has_been_active = rows_at(memory.has_been_active, former)
-    has_been_active[place[epoch.active]] = True
+    has_been_active[place[summary.active]] = True
     return users, has_been_active, place, former
 
 
-def _ties(epoch: Epoch, memory: EventMemory, place: Ints, former: Ints) -> sparse.coo_array:
+def _ties(summary: Summary, memory: EventMemory, place: Ints, former: Ints) -> sparse.coo_array:
     """This epoch's ties plus the fading earlier ones, each once: a silent user makes no new ties."""
     moved = np.full(len(memory.users), -1)
     moved[former[former >= 0]] = np.flatnonzero(former >= 0)
@@ -173,7 +177,7 @@ def _ties(epoch: Epoch, memory: EventMemory, place: Ints, former: Ints) -> spars
     kept = (source >= 0) & (target >= 0) & (strength >= WEAKEST_TIE)
     shape = (len(former), len(former))
     earlier = sparse.csr_array((strength[kept], (source[kept], target[kept])), shape)
-    new = sparse.triu(epoch.ties(), format="coo")
+    new = sparse.triu(summary.links.ties(len(summary.users)), format="coo")
     return (earlier + sparse.csr_array((new.data, (place[new.row], place[new.col])), shape)).tocoo()
 
 

@@ -22,7 +22,7 @@ def network(run: Study, index: int) -> Sheet:
         raise CotideError(f"nobody is active in {period}: give another --epoch")
     users = positions(members["user"].tolist(), epoch.users)
     ties, community = (
-        epoch.ties()[users[users >= 0]][:, users[users >= 0]],
+        epoch.links.ties(len(epoch.users))[users[users >= 0]][:, users[users >= 0]],
         members["community"].to_numpy()[users >= 0],
     )
     contacts = np.diff(ties.indptr)

@@ -3,6 +3,7 @@
 from analytics.errors import CotideError
 from analytics.events.bursts import detect_events
 from analytics.progress import Progress
+from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
 from cotide.jobs.schedule import TIME_DEFAULTS, plan
@@ -22,7 +23,8 @@ def time_settings(database: Database, given: Row) -> Row:
 
 def find_events(corpus: Corpus, times: Row, count: int, progress: Progress) -> list[Row]:
     schedule = plan(corpus, with_defaults(times, TIME_DEFAULTS), progress)
-    events = detect_events(schedule.epochs(progress, "Looking for events"), count)
+    summaries = map(summarise, schedule.epochs(progress, "Looking for events"))
+    events = detect_events(summaries, lambda index: schedule.pull(schedule.periods[index]).texts, count)
     if not events:
         progress.notice("No words burst together. A shorter --epoch shows shorter events.")
     labels = [period.label for period in schedule.periods]

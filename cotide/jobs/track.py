@@ -12,6 +12,7 @@ from analytics.events.seeds import SeedFinder, clean_seeds
 from analytics.events.tracking import EventMemory, track_epoch
 from analytics.periods import Period
 from analytics.progress import Progress
+from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
 from cotide.jobs.events import time_settings
@@ -46,9 +47,10 @@ class EventModel:
     def step(
         self, period: Period, epoch: Epoch, state: EventMemory, advance: Advance
     ) -> tuple[TrackedEpoch, EventMemory]:
-        fit, state = track_epoch(epoch, self.seeds, state)
+        summary, texts = summarise(epoch), lambda: epoch.texts
+        fit, state = track_epoch(summary, texts, self.seeds, state)
         advance(1)
-        return TrackedEpoch(period, epoch, fit), state
+        return TrackedEpoch(period, summary, fit, texts), state
 
 
 def track_in_memory(
@@ -110,7 +112,7 @@ def _check_seeds_occur(schedule: Schedule, seeds: list[str], progress: Progress)
     """Before anything is written. The search runs backward, since an event seldom opens the data."""
     with progress.task("Looking for the words", len(schedule.periods)) as advance:
         for period in reversed(schedule.periods):
-            if SeedFinder(schedule.pull(period)).counts(seeds).nnz:
+            if SeedFinder.of(schedule.pull(period)).counts(seeds).nnz:
                 return
             advance(1)
     raise CotideError(

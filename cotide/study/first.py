@@ -40,7 +40,7 @@ def first_of_event(run: Study, event: Study, since: datetime | None, progress: P
     start, end = (moment.timestamp() * 1000 for moment in event.window)
 
     def on_it(index: int, epoch: Epoch) -> Flags:
-        has_seed = SeedFinder(epoch).counts(event.settings["seeds"]).sum(axis=1) > 0
+        has_seed = SeedFinder.of(epoch).counts(event.settings["seeds"]).sum(axis=1) > 0
         return has_seed & (start <= epoch.times) & (epoch.times < end)
 
     return _first(run, on_it, f"event {event.name}", since, progress)

@@ -1,6 +1,7 @@
 """Rows that topics and events have in common."""
 
-from analytics.epoch import Epoch
+from analytics.arrays import positions
+from analytics.summary import Summary, Texts
 from cotide.tables.definition import Block
 
 
@@ -8,12 +9,13 @@ def ranked_words(words: list[str], weights: list[float]) -> Block:
     return {"rank": list(range(1, len(words) + 1)), "word": words, "weight": weights}
 
 
-def weighted_posts(epoch: Epoch, posts: list[tuple[str, float]]) -> Block:
+def weighted_posts(summary: Summary, texts: Texts, posts: list[tuple[str, float]]) -> Block:
     ids = [id for id, _ in posts]
-    places = [epoch.post_places[id] for id in ids]
+    places = positions(ids, summary.post_ids).tolist()
+    read = texts() if posts else []
     return {
         "post": ids,
-        "user": [epoch.users[epoch.author[place]] or None for place in places],
+        "user": [summary.users[summary.author[place]] or None for place in places],
         "weight": [weight for _, weight in posts],
-        "text": [epoch.texts[place] for place in places],
+        "text": [read[place] for place in places],
     }

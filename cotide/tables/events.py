@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.epoch import Epoch
 from analytics.events.tracking import NEGLIGIBLE_INTEREST, EventFit
 from analytics.periods import Period
+from analytics.summary import Summary, Texts
 from cotide.tables.blocks import ranked_words, weighted_posts
 from cotide.tables.definition import INTEGER, REAL, TEXT, TIME, Block, TableSet
 from cotide.tables.storage import Node, post_edges, user_edges
@@ -19,8 +19,9 @@ EVENT_STATE = Node("EventState", ("epoch",))
 @dataclass(frozen=True)
 class TrackedEpoch:
     period: Period
-    epoch: Epoch
+    summary: Summary
     fit: EventFit
+    texts: Texts
 
 
 EVENT_TABLES = TableSet[TrackedEpoch]("event")
@@ -78,7 +79,7 @@ def _event_words(tracked: TrackedEpoch) -> Iterator[Block]:
     text=TEXT,
 )
 def _event_posts(tracked: TrackedEpoch) -> Iterator[Block]:
-    yield weighted_posts(tracked.epoch, tracked.fit.representative_posts)
+    yield weighted_posts(tracked.summary, tracked.texts, tracked.fit.representative_posts)
 
 
 @EVENT_TABLES.table(

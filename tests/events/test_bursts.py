@@ -3,7 +3,9 @@ import pytest
 
 from analytics.events import sampling
 from analytics.events.bursts import detect_events
-from analytics.events.tracking import EventMemory, track_epoch
+from analytics.events.tracking import EventMemory
+from analytics.summary import summarise
+from testbed.tracking import events_in, track_step
 from tests.events.stories import FINAL, FLOOD, chatter, epoch_of
 
 
@@ -13,7 +15,7 @@ def random():
 
 
 def detect(posts_by_epoch, count=10):
-    return detect_events(map(epoch_of, posts_by_epoch), count)
+    return events_in(list(map(epoch_of, posts_by_epoch)), count)
 
 
 def two_events(random):
@@ -38,7 +40,7 @@ def test_simultaneous_events_are_told_apart_dated_and_ranked(random):
 
 def test_tracking_can_start_from_a_detected_event(random):
     posts = two_events(random)
-    fit, _ = track_epoch(epoch_of(posts[4]), detect(posts)[1].seeds, EventMemory())
+    fit, _ = track_step(epoch_of(posts[4]), detect(posts)[1].seeds, EventMemory())
     assert set(fit.words[:8]) == set(FINAL)
 
 
@@ -95,7 +97,17 @@ def test_a_large_stream_is_sampled_and_scores_are_scaled_back(random, monkeypatc
     monkeypatch.setattr(sampling, "POSTS_IN_ALL", 2400)
     monkeypatch.setattr(sampling, "MIN_POSTS_AN_EPOCH", 100)
     posts = two_events(random)
-    assert sum(map(len, sampling.sample_epochs(map(epoch_of, posts))[1])) <= 2400
+    assert sum(map(len, sampling.sample_epochs(map(summarise, map(epoch_of, posts)))[1])) <= 2400
     flood = detect(posts)[0]
     assert (set(flood.words), flood.peak) == (set(FLOOD), 4)
     assert flood.score == pytest.approx(350, rel=0.2)
+
+
+def test_only_the_texts_of_peaks_are_read_and_each_once(random):
+    epochs, read = list(map(epoch_of, two_events(random))), []
+    events = detect_events(
+        map(summarise, epochs), lambda index: read.append(index) or epochs[index].texts, 10
+    )
+    assert [event.peak for event in events] == [4, 4]
+    assert read == [4]
+    assert all(event.text == epochs[4].texts[epochs[4].post_places[event.post_id]] for event in events)

@@ -1,7 +1,8 @@
 import pytest
 
 from analytics.errors import CotideError
-from analytics.events.tracking import EventMemory, track_epoch
+from analytics.events.tracking import EventMemory
+from testbed.tracking import track_step
 from tests.events.stories import epoch_of
 
 
@@ -36,7 +37,7 @@ from tests.events.stories import epoch_of
 )
 def test_a_seed_matches_its_spellings_and_nothing_else(seed, hits, misses):
     posts = [("hit", text) for text in hits] + [("miss", text) for text in misses]
-    fit, _ = track_epoch(epoch_of(posts), [seed], EventMemory())
+    fit, _ = track_step(epoch_of(posts), [seed], EventMemory())
     assert fit.seed_posts == len(hits)
     assert fit.interest[fit.users.index("hit")] > 0
     assert fit.interest[fit.users.index("miss")] == 0
@@ -44,7 +45,7 @@ def test_a_seed_matches_its_spellings_and_nothing_else(seed, hits, misses):
 
 def test_posts_are_counted_for_each_seed_as_given():
     epoch = epoch_of([("ana", "flood flood river"), ("bo", "river")])
-    fit, _ = track_epoch(epoch, ["river", "flod", "flood", "RIVER"], EventMemory())
+    fit, _ = track_step(epoch, ["river", "flod", "flood", "RIVER"], EventMemory())
     assert fit.seed_counts == [2, 0, 1, 2]
     assert fit.seed_posts == 2
 
@@ -52,4 +53,4 @@ def test_posts_are_counted_for_each_seed_as_given():
 @pytest.mark.parametrize("seeds", [[], [""], ["flood", "  "], ["#"], ["?!"], ["@ana"], ["https://x.org/a"]])
 def test_an_unusable_seed_is_refused(seeds):
     with pytest.raises(CotideError, match="word, phrase or hashtag"):
-        track_epoch(epoch_of(), seeds, EventMemory())
+        track_step(epoch_of(), seeds, EventMemory())

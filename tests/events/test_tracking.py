@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analytics.events.tracking import NEGLIGIBLE_INTEREST, EventMemory, track_epoch
+from analytics.events.tracking import NEGLIGIBLE_INTEREST, EventMemory
 from testbed.diffusion import EVENT_WORDS, Plan, plant_diffusion
-from testbed.tracking import correlation, hidden_fifth, interest_of, track, word_shares
+from testbed.tracking import correlation, hidden_fifth, interest_of, track, track_step, word_shares
 from tests.events.stories import FINAL, FLOOD, chatter, epoch_of
 
 
@@ -144,7 +144,7 @@ def test_memory_does_not_grow_with_the_epochs(random):
         ties = [(f"user{user}", f"user{(user + index + 1) % 60}", 1) for user in range(60)]
         ties.append(("user0", f"named{index}", 1))
         posts = chatter(random, 200, authors=60) + chatter(random, 100, FLOOD, 60)
-        _, memory = track_epoch(epoch_of(posts, ties), ["flood"], memory)
+        _, memory = track_step(epoch_of(posts, ties), ["flood"], memory)
         sizes.append(sum(np.size(value) for value in asdict(memory).values()))
     assert sizes[-1] <= sizes[11] * 1.02
 
@@ -166,8 +166,8 @@ def test_any_epochs_give_a_sound_fit_that_survives_storage(epochs, seeds):
     for epoch in epochs:
         arrays = {name: value for name, value in vars(memory).items() if isinstance(value, np.ndarray)}
         stored = replace(memory, **{name: np.array(old.tolist(), old.dtype) for name, old in arrays.items()})
-        fit, memory = track_epoch(epoch, seeds, memory)
-        np.testing.assert_equal(asdict(track_epoch(epoch, seeds, stored)[0]), asdict(fit))
+        fit, memory = track_step(epoch, seeds, memory)
+        np.testing.assert_equal(asdict(track_step(epoch, seeds, stored)[0]), asdict(fit))
         assert set(epoch.users) <= set(fit.users)
         shares = [
             *fit.interest,
@@ -183,13 +183,14 @@ def test_any_epochs_give_a_sound_fit_that_survives_storage(epochs, seeds):
 
 def test_results_do_not_depend_on_the_process():
     program = """
-from analytics.events.bursts import detect_events
+from testbed.tracking import events_in
 from testbed.diffusion import Plan, plant_diffusion
-from analytics.events.tracking import EventMemory, track_epoch
+from analytics.events.tracking import EventMemory
+from testbed.tracking import track_step
 world, memory = plant_diffusion(Plan(users=200, epochs=6)), EventMemory()
 for epoch in world.epochs:
-    fit, memory = track_epoch(epoch, ["comet", "sky3", "word0"], memory)
-print(fit.interest.tolist(), fit.words, fit.weights, fit.representative_posts, detect_events(world.epochs, 3))
+    fit, memory = track_step(epoch, ["comet", "sky3", "word0"], memory)
+print(fit.interest.tolist(), fit.words, fit.weights, fit.representative_posts, events_in(world.epochs, 3))
 """
     first, second = (
         subprocess.check_output(

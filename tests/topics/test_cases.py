@@ -2,11 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from analytics.events.tracking import EventMemory, track_epoch
+from analytics.events.tracking import EventMemory
 from analytics.progress import Progress
 from cotide.jobs.ingest import load_in_memory
 from cotide.jobs.schedule import TIME_DEFAULTS, plan
 from cotide.readers.options import ReadOptions
+from testbed.tracking import track_step
 from tests.topics.stories import fitted
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -48,4 +49,4 @@ def test_markup_leads_no_topic():
 
 def test_a_korean_seed_finds_its_word_before_any_particle():
     [epoch] = epochs_of("korean")
-    assert track_epoch(epoch, ["학교"], EventMemory())[0].seed_posts == 3
+    assert track_step(epoch, ["학교"], EventMemory())[0].seed_posts == 3
