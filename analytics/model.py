@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from analytics.communities.history import CommunityHistory, EpochCommunities, fit_communities
+from analytics.pools import anywhere
 from analytics.profiles import LatestProfiles, Talk, describe
 from analytics.results import CommunityState, EpochFit
 from analytics.settings import Settings
@@ -88,7 +89,7 @@ def fit_history(
     with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
         try:
             fitted_topics = beside.submit(topics).result if pool else topics
-            communities = fit_communities(summaries, settings.communities, seed, pool, tell)
+            communities = fit_communities(summaries, settings.communities, seed, anywhere(pool), tell)
             return History(summaries, fitted_topics(), communities)
         finally:
             given_up.set()

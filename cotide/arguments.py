@@ -178,5 +178,11 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def scheduler(value: Any) -> str | None:
+    if value is not None and not (isinstance(value, str) and value.strip() and value.isprintable()):
+        raise CotideError(f"--scheduler must be an address such as 'tcp://127.0.0.1:8786', not {value!r}")
+    return value
+
+
 def threads(value: Any) -> int:
     return usable_cores() if value is None else whole("threads", value)

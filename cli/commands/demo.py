@@ -7,7 +7,6 @@ import click
 
 from cli.commands.options import FOLDER, named_workspace
 from cli.terminal import TerminalProgress
-from cotide.arguments import usable_cores
 from cotide.cells import printable
 
 DEMO_WORKSPACE = Path(".cotide-demo")
@@ -31,6 +30,7 @@ def demo(context: click.Context, workspace: Path | None) -> None:
     from cli.commands.db import print_connection
     from cotide.demo.findings import findings
     from cotide.demo.run import EVENT, RUN, run_demo
+    from cotide.jobs.workers import workers
     from cotide.report.page import write_report
     from cotide.workspace import open_database
     from graphstore.address import address_from_environment
@@ -38,8 +38,8 @@ def demo(context: click.Context, workspace: Path | None) -> None:
 
     workspace, progress = named_workspace(context, workspace) or DEMO_WORKSPACE, TerminalProgress()
     server = LocalServer(workspace, progress)
-    with open_database(workspace, progress, local=True) as database:
-        run_demo(database, server.home, usable_cores(), progress)
+    with workers() as pool, open_database(workspace, progress, local=True) as database:
+        run_demo(database, server.home, pool, progress)
         write_report(database, workspace / REPORT, RUN, progress)
         found = list(findings(database, RUN, EVENT))
 

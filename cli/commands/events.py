@@ -13,6 +13,7 @@ from cli.commands.options import (
     usage_errors,
     where_option,
     whole,
+    worker_options,
     workspace_option,
 )
 from cli.output import print_records
@@ -32,9 +33,12 @@ from cotide import arguments
     show_default=True,
     help="Most events to list.",
 )
+@worker_options
 @format_option
 @workspace_option
-def events(top: int, format: str, workspace: Path, **given: Any) -> None:
+def events(
+    top: int, threads: int | None, scheduler: str | None, format: str, workspace: Path, **given: Any
+) -> None:
     """List events: words that burst together, the largest first.
 
     \b
@@ -43,12 +47,13 @@ def events(top: int, format: str, workspace: Path, **given: Any) -> None:
     """
     from cotide.corpora.graph import GraphCorpus
     from cotide.jobs.events import find_events, time_settings
+    from cotide.jobs.workers import workers
     from cotide.workspace import open_existing
 
     progress = TerminalProgress()
-    with open_existing(workspace, progress) as database:
+    with workers(threads, scheduler) as pool, open_existing(workspace, progress) as database:
         print_records(
-            find_events(GraphCorpus(database), time_settings(database, given), top, progress), format
+            find_events(GraphCorpus(database), time_settings(database, given), top, pool, progress), format
         )
 
 
@@ -69,6 +74,7 @@ def events(top: int, format: str, workspace: Path, **given: Any) -> None:
 @click.option(
     "--replace", is_flag=True, help="Track the event anew; the old results stay until the new are whole."
 )
+@worker_options
 @format_option
 @workspace_option
 def track(
@@ -78,6 +84,8 @@ def track(
     topic: int | None,
     run: str | None,
     replace: bool,
+    threads: int | None,
+    scheduler: str | None,
     format: str,
     workspace: Path,
     **given: Any,
@@ -93,12 +101,13 @@ def track(
     from cotide.corpora.graph import GraphCorpus
     from cotide.jobs import track as job
     from cotide.jobs.events import seeds_in_graph
+    from cotide.jobs.workers import workers
     from cotide.workspace import open_existing
 
     with usage_errors():
         seeds = arguments.seed_words(words, event, topic, run)
     progress = TerminalProgress()
-    with open_existing(workspace, progress) as database:
+    with workers(threads, scheduler) as pool, open_existing(workspace, progress) as database:
         if seeds is None:
-            seeds = seeds_in_graph(GraphCorpus(database), given, event, topic, run, progress)
-        print_records(job.track(database, name, given | {"seeds": seeds}, replace, progress), format)
+            seeds = seeds_in_graph(GraphCorpus(database), given, event, topic, run, pool, progress)
+        print_records(job.track(database, name, given | {"seeds": seeds}, replace, pool, progress), format)

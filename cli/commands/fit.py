@@ -13,6 +13,7 @@ from cli.commands.options import (
     stop_words_option,
     time_options,
     where_option,
+    worker_options,
     workspace_option,
 )
 from cli.output import print_records
@@ -36,6 +37,7 @@ from cli.terminal import TerminalProgress
     help=f"Most communities.  [default: the data decides; {PAPER_COMMUNITIES} in the paper model]",
 )
 @sampler_options
+@worker_options
 @click.option(
     "--run",
     metavar="NAME",
@@ -51,7 +53,15 @@ from cli.terminal import TerminalProgress
 )
 @format_option
 @workspace_option
-def fit(run: str, replace: bool, threads: int, format: str, workspace: Path, **given: Any) -> None:
+def fit(
+    run: str,
+    replace: bool,
+    threads: int | None,
+    scheduler: str | None,
+    format: str,
+    workspace: Path,
+    **given: Any,
+) -> None:
     """Find communities and topics in each epoch, and their history.
 
     Run again, it keeps the run's settings and takes in new and changed data. That may revise earlier
@@ -62,8 +72,9 @@ def fit(run: str, replace: bool, threads: int, format: str, workspace: Path, **g
       cotide fit --run published --model paper
     """
     from cotide.jobs import fit as job
+    from cotide.jobs.workers import workers
     from cotide.workspace import open_existing
 
     progress = TerminalProgress()
-    with open_existing(workspace, progress) as database:
-        print_records(job.fit(database, run, given, replace, threads, progress), format)
+    with workers(threads, scheduler) as pool, open_existing(workspace, progress) as database:
+        print_records(job.fit(database, run, given, replace, pool, progress), format)

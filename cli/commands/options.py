@@ -113,11 +113,13 @@ sampler_options = together(
         metavar="N",
         help=f"Most Gibbs sweeps; in the paper model, sweeps an epoch.  [default: {Settings.sweeps}]",
     ),
+)
+worker_options = together(
     click.option(
         "--threads",
         type=whole("threads"),
         metavar="N",
-        default=arguments.usable_cores,
         help="Threads; results do not depend on it.  [default: all cores]",
     ),
+    click.option("--scheduler", metavar="ADDRESS", help="Share the work with this Dask cluster."),
 )

@@ -12,6 +12,7 @@ from cli.commands.options import (
     time_options,
     where_option,
     whole,
+    worker_options,
     workspace_option,
 )
 from cli.output import print_records
@@ -47,13 +48,13 @@ def _numbers(context: click.Context, parameter: click.Parameter, value: str) -> 
 @where_option
 @stop_words_option
 @sampler_options
-@click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
+@worker_options
 @format_option
 @workspace_option
 def select(
     topics: list[int],
     communities: list[int],
-    threads: int,
+    threads: int | None,
     scheduler: str | None,
     format: str,
     workspace: Path,
@@ -67,10 +68,11 @@ def select(
       cotide select --topics 10,20,40 --communities 4,10 --epoch month
     """
     from cotide.jobs import select as job
+    from cotide.jobs.workers import workers
     from cotide.workspace import open_existing
 
     shared = {name: given.pop(name) for name in ("model", "seed", "sweeps")}
     grid = job.settings_grid(topics, communities, shared)
     progress = TerminalProgress()
-    with open_existing(workspace, progress) as database:
-        print_records(job.select(database, given, grid, threads, scheduler, progress), format)
+    with workers(threads, scheduler) as pool, open_existing(workspace, progress) as database:
+        print_records(job.select(database, given, grid, pool, progress), format)

@@ -20,6 +20,7 @@ from cotide.jobs import events, export, fit, housekeeping, ingest, query, select
 from cotide.jobs.loads import list_loads
 from cotide.jobs.names import give_name
 from cotide.jobs.users import merge_users
+from cotide.jobs.workers import workers
 from cotide.report.page import write_report
 from cotide.study.findings import Findings
 from cotide.workspace import open_database, open_existing
@@ -109,6 +110,7 @@ class Graph:
         seed: int | None = None,
         sweeps: int | None = None,
         threads: int | None = None,
+        scheduler: str | None = None,
         run: str = "default",
         replace: bool = False,
     ) -> Run:
@@ -125,9 +127,9 @@ class Graph:
         given |= arguments.checked(
             topics=topics, communities=communities, model=model, seed=seed, sweeps=sweeps
         )
-        name, threads = arguments.name(run), arguments.threads(threads)
-        with self._database() as database:
-            fit.fit(database, name, given, replace, threads, self._progress)
+        name = arguments.name(run)
+        with workers(threads, scheduler) as pool, self._database() as database:
+            fit.fit(database, name, given, replace, pool, self._progress)
             return Run._from_graph(database, name, self._database)
 
     @naming_arguments
@@ -145,6 +147,8 @@ class Graph:
         until: Day | None = None,
         where: str | None = None,
         stop_words: StopWords | None = None,
+        threads: int | None = None,
+        scheduler: str | None = None,
         replace: bool = False,
     ) -> Event:
         """As `cotide.track`. Called again with the name alone, it takes in new and changed data.
@@ -160,11 +164,11 @@ class Graph:
             epoch=epoch, timezone=timezone, since=since, until=until, where=where, stop_words=stop_words
         )
         event, topic = arguments.checked(event=event, topic=topic).values()
-        with self._database() as database:
+        with workers(threads, scheduler) as pool, self._database() as database:
             if seeds is None:
                 corpus = GraphCorpus(database)
-                seeds = events.seeds_in_graph(corpus, times, event, topic, _name(run), self._progress)
-            track.track(database, name, times | {"seeds": seeds}, replace, self._progress)
+                seeds = events.seeds_in_graph(corpus, times, event, topic, _name(run), pool, self._progress)
+            track.track(database, name, times | {"seeds": seeds}, replace, pool, self._progress)
             return Event._from_graph(database, name, self._database)
 
     @naming_arguments
@@ -178,15 +182,17 @@ class Graph:
         until: Day | None = None,
         where: str | None = None,
         stop_words: StopWords | None = None,
+        threads: int | None = None,
+        scheduler: str | None = None,
     ) -> DataFrame:
         """As `cotide.events`. By default the epochs are those of the run fitted last."""
         given = arguments.checked(
             epoch=epoch, timezone=timezone, since=since, until=until, where=where, stop_words=stop_words
         )
         top = arguments.whole("top", top)
-        with self._database() as database:
+        with workers(threads, scheduler) as pool, self._database() as database:
             times = events.time_settings(database, given)
-            found = events.find_events(GraphCorpus(database), times, top, self._progress)
+            found = events.find_events(GraphCorpus(database), times, top, pool, self._progress)
         return DataFrame(found, columns=events.EVENT_COLUMNS)
 
     @naming_arguments
@@ -212,9 +218,9 @@ class Graph:
             epoch=epoch, timezone=timezone, since=since, until=until, where=where, stop_words=stop_words
         )
         shared = arguments.checked(model=model, seed=seed, sweeps=sweeps)
-        grid, threads = select.settings_grid(topics, communities, shared), arguments.threads(threads)
-        with self._database() as database:
-            rows = select.select(database, times, grid, threads, scheduler, self._progress)
+        grid = select.settings_grid(topics, communities, shared)
+        with workers(threads, scheduler) as pool, self._database() as database:
+            rows = select.select(database, times, grid, pool, self._progress)
         return selection_frame(rows, grid[0].model)
 
     @naming_arguments

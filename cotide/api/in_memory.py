@@ -18,6 +18,7 @@ from cotide.jobs.ingest import load_in_memory
 from cotide.jobs.select import compare, settings_grid
 from cotide.jobs.stored import with_defaults
 from cotide.jobs.track import track_in_memory
+from cotide.jobs.workers import workers
 from graphstore.database import Row
 
 
@@ -36,6 +37,7 @@ def fit(
     seed: int | None = None,
     sweeps: int | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     run: str = "default",
     **reading: Any,
 ) -> Run:
@@ -54,14 +56,16 @@ def fit(
         seed: The random seed. The same data, settings and seed give the same results.
         sweeps: The most Gibbs sweeps; in the published model, the sweeps for each epoch.
         threads: By default all cores. Results do not depend on it.
+        scheduler: The address of a Dask cluster to share the work with. Results do not depend on it.
         run: The name in the tables' `run` column.
         **reading: The flags of `cotide ingest`, such as `author="member"` or `date_order="dmy"`.
     """
     times = arguments.checked(epoch=epoch, timezone=timezone, since=since, until=until, stop_words=stop_words)
     given = arguments.checked(topics=topics, communities=communities, model=model, seed=seed, sweeps=sweeps)
-    name, threads = arguments.name(run), arguments.threads(threads)
-    corpus = _loaded(data, times, reading)
-    return Run._from_memory(corpus, *fit_in_memory(corpus, name, times | given, threads, LibraryProgress()))
+    name = arguments.name(run)
+    with workers(threads, scheduler) as pool:
+        corpus = _loaded(data, times, reading)
+        return Run._from_memory(corpus, *fit_in_memory(corpus, name, times | given, pool, LibraryProgress()))
 
 
 @naming_arguments
@@ -78,12 +82,14 @@ def track(
     since: Day | None = None,
     until: Day | None = None,
     stop_words: StopWords | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
     **reading: Any,
 ) -> Event:
     """Follow an event's wording, and each user's interest in it. Give one of `words`, `event` and `topic`.
 
     Args:
-        data: As for `fit`, like `epoch`, `timezone`, `since`, `until`, `stop_words` and `**reading`.
+        data: As for `fit`, like the arguments that are not listed here.
         name: The name in the tables' `event` column.
         words: Words, phrases and hashtags that name the event: a list, or one text with commas.
         event: Start from the event of this rank in `events`.
@@ -100,10 +106,12 @@ def track(
         times = with_defaults(
             times, {name: run.settings.get(name) for name in ("epoch", "timezone", "stop_words")}
         )
-    corpus = _loaded(data, times, reading)
-    if event is not None:
-        seeds = seeds_of_event(corpus, times, start["event"], progress)
-    return Event._from_memory(corpus, *track_in_memory(corpus, name, times | {"seeds": seeds}, progress))
+    with workers(threads, scheduler) as pool:
+        corpus = _loaded(data, times, reading)
+        if event is not None:
+            seeds = seeds_of_event(corpus, times, start["event"], pool, progress)
+        tracked = track_in_memory(corpus, name, times | {"seeds": seeds}, pool, progress)
+    return Event._from_memory(corpus, *tracked)
 
 
 @naming_arguments
@@ -116,17 +124,20 @@ def events(
     since: Day | None = None,
     until: Day | None = None,
     stop_words: StopWords | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
     **reading: Any,
 ) -> DataFrame:
     """List events: words that burst together, the largest first.
 
     Args:
-        data: As for `fit`, like `epoch`, `timezone`, `since`, `until`, `stop_words` and `**reading`.
+        data: As for `fit`, like the arguments that are not listed here.
         top: The most events to list.
     """
     times = arguments.checked(epoch=epoch, timezone=timezone, since=since, until=until, stop_words=stop_words)
     top = arguments.whole("top", top)
-    found = find_events(_loaded(data, times, reading), times, top, LibraryProgress())
+    with workers(threads, scheduler) as pool:
+        found = find_events(_loaded(data, times, reading), times, top, pool, LibraryProgress())
     return DataFrame(found, columns=EVENT_COLUMNS)
 
 
@@ -154,12 +165,12 @@ def select(
         data: As for `fit`, like the arguments that are not listed here.
         topics: The numbers of topics to try.
         communities: The numbers of communities to try.
-        scheduler: The address of a Dask cluster to run the fits on.
     """
     times = arguments.checked(epoch=epoch, timezone=timezone, since=since, until=until, stop_words=stop_words)
     grid = settings_grid(topics, communities, arguments.checked(model=model, seed=seed, sweeps=sweeps))
-    threads, progress = arguments.threads(threads), LibraryProgress()
-    rows, advice = compare(_loaded(data, times, reading), times, grid, threads, scheduler, progress)
+    progress = LibraryProgress()
+    with workers(threads, scheduler) as pool:
+        rows, advice = compare(_loaded(data, times, reading), times, grid, pool, progress)
     progress.notice(advice)
     return selection_frame(rows, grid[0].model)
 

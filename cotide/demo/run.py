@@ -1,5 +1,6 @@
 """Running everything on the demo's network."""
 
+from concurrent.futures import Executor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -17,12 +18,12 @@ RUN = "default"
 EVENT = "flood"
 
 
-def run_demo(database: Database, folder: Path, threads: int, progress: Progress) -> None:
+def run_demo(database: Database, folder: Path, pool: Executor | None, progress: Progress) -> None:
     story = folder / STORY_FILE
     if not story.exists() and database.value("schema/inputs_present"):
         raise CotideError("that workspace holds other data: give the demo a new --workspace")
     write_story(story)
     load(lambda: nullcontext(database), [story], ReadOptions(), progress)
     # Replacing makes the demo the same each time, whatever has been tried in its workspace since.
-    fit(database, RUN, {"epoch": "week"}, True, threads, progress)
-    track(database, EVENT, {"seeds": ["flood"]}, True, progress)
+    fit(database, RUN, {"epoch": "week"}, True, pool, progress)
+    track(database, EVENT, {"seeds": ["flood"]}, True, pool, progress)

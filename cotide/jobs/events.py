@@ -1,5 +1,7 @@
 """Finding events, and the seed words from which to track one."""
 
+from concurrent.futures import Executor
+
 from analytics.errors import CotideError
 from analytics.events.bursts import detect_events
 from analytics.progress import Progress
@@ -21,9 +23,11 @@ def time_settings(database: Database, given: Row) -> Row:
     return with_defaults(given, TIME_DEFAULTS | run)
 
 
-def find_events(corpus: Corpus, times: Row, count: int, progress: Progress) -> list[Row]:
+def find_events(
+    corpus: Corpus, times: Row, count: int, pool: Executor | None, progress: Progress
+) -> list[Row]:
     schedule = plan(corpus, with_defaults(times, TIME_DEFAULTS), progress)
-    summaries = map(summarise, schedule.epochs(progress, "Looking for events"))
+    summaries = (summarise(epoch, pool) for epoch in schedule.epochs(progress, "Looking for events"))
     events = detect_events(summaries, lambda index: schedule.pull(schedule.periods[index]).texts, count)
     if not events:
         progress.notice("No words burst together. A shorter --epoch shows shorter events.")
@@ -43,8 +47,10 @@ def find_events(corpus: Corpus, times: Row, count: int, progress: Progress) -> l
     ]
 
 
-def seeds_of_event(corpus: Corpus, times: Row, rank: int, progress: Progress) -> list[str]:
-    events = find_events(corpus, times, rank, progress)
+def seeds_of_event(
+    corpus: Corpus, times: Row, rank: int, pool: Executor | None, progress: Progress
+) -> list[str]:
+    events = find_events(corpus, times, rank, pool, progress)
     if len(events) < rank:
         raise CotideError(f"there is no event {rank}: cotide events finds {len(events)}")
     return _announced(events[rank - 1]["seeds"], progress)
@@ -60,12 +66,18 @@ def seeds_of_topic(words: list[str], run: str | None, topic: int, progress: Prog
 
 
 def seeds_in_graph(
-    corpus: GraphCorpus, times: Row, event: int | None, topic: int | None, run: str | None, progress: Progress
+    corpus: GraphCorpus,
+    times: Row,
+    event: int | None,
+    topic: int | None,
+    run: str | None,
+    pool: Executor | None,
+    progress: Progress,
 ) -> list[str] | None:
     """Of a detected event or of a stored topic, if either is given."""
     database = corpus.database
     if event is not None:
-        return seeds_of_event(corpus, time_settings(database, times), event, progress)
+        return seeds_of_event(corpus, time_settings(database, times), event, pool, progress)
     if topic is None:
         return None
     run = run or database.value("results/shown_run")

@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import nullcontext
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, fields
 from functools import partial
 
@@ -16,7 +15,7 @@ from analytics.paper.model import fit_epoch
 from analytics.periods import Period
 from analytics.progress import Progress
 from analytics.settings import Settings
-from analytics.summary import Summary
+from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
 from cotide.jobs.archives import Archive, GraphArchive, MemoryArchive
@@ -67,7 +66,7 @@ class PaperModel:
     def step(
         self, period: Period, epoch: Epoch, state: Memory, advance: Advance
     ) -> tuple[FittedEpoch, Memory]:
-        summary, fit, sweeps = Summary.of(epoch), None, self.settings.sweeps
+        summary, fit, sweeps = summarise(epoch, self.pool), None, self.settings.sweeps
         if not summary.is_empty:
             done = fit_epoch(
                 period.index, summary, self.settings, state, self.pool, lambda count: advance(count / sweeps)
@@ -81,19 +80,23 @@ class PaperModel:
 
 
 def fit_epochs(
-    schedule: Schedule, run: Row, sink: Sink[FittedEpoch], archive: Archive, threads: int, progress: Progress
+    schedule: Schedule,
+    run: Row,
+    sink: Sink[FittedEpoch],
+    archive: Archive,
+    pool: Executor | None,
+    progress: Progress,
 ) -> Report:
     """The published model's results go to the sink, and the default model's to the archive."""
     settings, names, owner = _model_settings(run), schedule.corpus.names, RUN_TABLES.owner(run["name"])
-    with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
-        if settings.model != "paper":
+    if settings.model != "paper":
 
-            def mark(period: Period, epoch: Epoch) -> str:
-                return f"{period.label} {fingerprint(epoch, names)}"
+        def mark(period: Period, epoch: Epoch) -> str:
+            return f"{period.label} {fingerprint(epoch, names)}"
 
-            return run_two_pass(schedule, settings, mark, archive, pool, progress, owner)
-        model = PaperModel(settings, names, pool)
-        outcome = run_online(schedule, model, sink, progress, f"Fitting {owner}")
+        return run_two_pass(schedule, settings, mark, archive, pool, progress, owner)
+    model = PaperModel(settings, names, pool)
+    outcome = run_online(schedule, model, sink, progress, f"Fitting {owner}")
     if model.unconverged:
         progress.notice(
             f"Not converged in {len(model.unconverged)} epochs, such as {model.unconverged[0]}: "
@@ -111,7 +114,7 @@ def _described(name: str, settings: Row, schedule: Schedule) -> Row:
 
 
 def fit_in_memory(
-    corpus: Corpus, name: str, given: Row, threads: int, progress: Progress
+    corpus: Corpus, name: str, given: Row, pool: Executor | None, progress: Progress
 ) -> tuple[Row, list[dict[str, pa.Table]]]:
     """The run's settings, and each epoch's rows of its tables."""
     settings = with_defaults(given, RUN_DEFAULTS)
@@ -119,12 +122,12 @@ def fit_in_memory(
     run = _described(name, settings, schedule)
     sink = MemorySink[FittedEpoch, dict[str, pa.Table]](partial(RUN_TABLES.rows, run))
     archive = MemoryArchive(run)
-    fit_epochs(schedule, run, sink, archive, threads, progress)
+    fit_epochs(schedule, run, sink, archive, pool, progress)
     return run, sink.kept or archive.kept
 
 
 def fit(
-    database: Database, name: str, given: Row, replace: bool, threads: int, progress: Progress
+    database: Database, name: str, given: Row, replace: bool, pool: Executor | None, progress: Progress
 ) -> list[Row]:
     """Bring the run in the graph up to date, and describe its epochs."""
     owner, corpus = RUN_TABLES.owner(name), GraphCorpus(database)
@@ -141,7 +144,7 @@ def fit(
             unsettle_names(writer, name)
         with making_way(store, RUN_TABLES, replace, progress):
             sink = GraphSink[FittedEpoch](store, partial(RUN_TABLES.subgraph, run))
-            outcome = fit_epochs(schedule, run, sink, GraphArchive(store, run), threads, progress)
+            outcome = fit_epochs(schedule, run, sink, GraphArchive(store, run), pool, progress)
         with outcome.timing("write"):
             restore_names(writer, name, progress)
             show_run(store, name, progress)

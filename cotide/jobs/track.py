@@ -1,5 +1,6 @@
 """Tracking an event."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
@@ -39,6 +40,7 @@ from graphstore.results.store import ResultStore
 @dataclass
 class EventModel:
     seeds: list[str]
+    pool: Executor | None = None
     schema: Schema[EventMemory] = EVENT_STATE
 
     def fingerprint(self, epoch: Epoch) -> str:
@@ -47,14 +49,14 @@ class EventModel:
     def step(
         self, period: Period, epoch: Epoch, state: EventMemory, advance: Advance
     ) -> tuple[TrackedEpoch, EventMemory]:
-        summary, texts = summarise(epoch), lambda: epoch.texts
+        summary, texts = summarise(epoch, self.pool), lambda: epoch.texts
         fit, state = track_epoch(summary, texts, self.seeds, state)
         advance(1)
         return TrackedEpoch(period, summary, fit, texts), state
 
 
 def track_in_memory(
-    corpus: Corpus, name: str, given: Row, progress: Progress
+    corpus: Corpus, name: str, given: Row, pool: Executor | None, progress: Progress
 ) -> tuple[Row, list[dict[str, pa.Table]]]:
     """The event's settings, and each epoch's rows of its tables."""
     schedule, event = _planned(corpus, name, with_defaults(_cleaned(given), TIME_DEFAULTS), progress)
@@ -66,12 +68,16 @@ def track_in_memory(
         return EVENT_TABLES.rows(event, tracked)
 
     sink = MemorySink(keep)
-    run_online(schedule, EventModel(event["seeds"]), sink, progress, f"Tracking {EVENT_TABLES.owner(name)}")
+    run_online(
+        schedule, EventModel(event["seeds"], pool), sink, progress, f"Tracking {EVENT_TABLES.owner(name)}"
+    )
     _tell_absent([seed for seed, count in zip(event["seeds"], posts, strict=True) if not count], progress)
     return event, sink.kept
 
 
-def track(database: Database, name: str, given: Row, replace: bool, progress: Progress) -> list[Row]:
+def track(
+    database: Database, name: str, given: Row, replace: bool, pool: Executor | None, progress: Progress
+) -> list[Row]:
     """Bring the event in the graph up to date, and describe its epochs."""
     owner, corpus, given = EVENT_TABLES.owner(name), GraphCorpus(database), _cleaned(given)
     with sole_writer(database, owner) as writer:
@@ -86,7 +92,9 @@ def track(database: Database, name: str, given: Row, replace: bool, progress: Pr
         older = store.checkpoint(len(store.fingerprints)) if stored and is_outdated(stored) else None
         with making_way(store, EVENT_TABLES, replace, progress) as kept_as:
             sink = GraphSink[TrackedEpoch](store, partial(EVENT_TABLES.subgraph, event))
-            outcome = run_online(schedule, EventModel(event["seeds"]), sink, progress, f"Tracking {owner}")
+            outcome = run_online(
+                schedule, EventModel(event["seeds"], pool), sink, progress, f"Tracking {owner}"
+            )
             if kept_as and older:
                 show_event(store, kept_as, EVENT_STATE.unpack(older), progress)
         with outcome.timing("write"):

@@ -10,7 +10,7 @@ from analytics.numbering import numbering
 from analytics.periods import Period
 from analytics.progress import Progress
 from analytics.settings import Settings
-from analytics.summary import Summaries, Summary
+from analytics.summary import Summaries, summarise
 from analytics.topics.history import MOST_TOPICS
 from cotide.jobs.archives import Archive
 from cotide.jobs.online import Report
@@ -35,7 +35,7 @@ def run_two_pass(
         for period in periods:
             epoch = schedule.pull(period)
             if not archive.reuse_summary(period.index, mark := fingerprint(period, epoch)):
-                archive.add_summary(period.index, mark, SUMMARY.pack(Summary.of(epoch)))
+                archive.add_summary(period.index, mark, SUMMARY.pack(summarise(epoch, pool)))
                 report.summarised += 1
             del epoch
             advance(1)

@@ -28,7 +28,7 @@ def test_worker_processes_give_the_same_results(cotide, load):
 
 def test_bad_options_get_one_line(cotide, load, monkeypatch):
     load(posts(0))
-    monkeypatch.setattr("cotide.jobs.select.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("cotide.jobs.cluster.CONNECT_SECONDS", 1)
     assert "--topics" in cotide.error("select", "--topics", "5,many")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -1,0 +1,186 @@
+"""A Dask cluster as an executor.
+
+A task carries its own input and nothing is scattered, so the scheduler can repeat whatever a lost worker had.
+"""
+
+import logging
+import pickle
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from functools import partial
+from threading import Condition, Event, Thread
+from typing import Any, TypeVar
+
+import cloudpickle
+from distributed import Client, KilledWorker
+
+from analytics.errors import CotideError
+from cotide import __version__
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 120  # without any worker; a batch system may take this long to start one
+WATCH_SECONDS = 0.5
+# One task runs while the next travels. More would only fill the workers' memory.
+TASKS_A_THREAD = 2
+
+Result = TypeVar("Result")
+
+
+class Cluster(Executor):
+    """`submit` and `map` wait while the workers have enough to do."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._client = address, _connected(address)
+        self._tasks = self._client.get_executor(pure=False)
+        self._pending: set[Future[Any]] = set()
+        self._changed, self._closed = Condition(), Event()
+        self._fault: CotideError | None = None
+        try:
+            self._threads = self._checked_threads()
+        except BaseException:
+            self._client.close()
+            raise
+        Thread(target=self._watch, daemon=True).start()
+
+    def submit(self, work: Callable[..., Result], /, *arguments: Any, **named: Any) -> Future[Result]:
+        return self._submit(_pickled(partial(work, **named)), arguments)
+
+    def map(self, fn: Callable[..., Result], *columns: Iterable[Any], **unused: Any) -> Iterator[Result]:
+        """The function, with all that is bound to it, is sent once."""
+        shared = self._client.submit(bytes, _pickled(fn), pure=False)
+        futures = [self._submit(shared, arguments) for arguments in zip(*columns, strict=False)]
+        futures.reverse()
+        return (futures.pop().result() for _ in range(len(futures)))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._closed.set()
+        self._fail(CotideError("the connection to the Dask scheduler is closed"))
+        self._client.close()
+
+    def _checked_threads(self) -> int:
+        try:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            versions = self._client.run(_on_a_worker()[0], on_error="ignore")
+            threads = sum(self._client.nthreads().values())
+        except TimeoutError:
+            raise self._no_workers() from None
+        except OSError:
+            raise self._lost() from None
+        for worker, version in sorted(versions.items()):
+            if version != __version__:
+                raise _other_version(f"the Dask worker at {worker}", version)
+        return int(threads)
+
+    def _submit(self, work: Any, arguments: tuple[Any, ...]) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_running_or_notify_cancel()
+        with self._changed:
+            self._changed.wait_for(lambda: len(self._pending) < TASKS_A_THREAD * max(self._threads, 1))
+            if self._fault:
+                raise self._fault
+            self._pending.add(future)
+        task = self._tasks.submit(_on_a_worker()[1], __version__, work, _pickled(arguments))
+        task.add_done_callback(partial(self._finish, future))
+        return future
+
+    def _finish(self, future: Future[Any], task: Future[tuple[str | None, bytes]]) -> None:
+        with self._changed:
+            if future not in self._pending:
+                return
+            self._pending.remove(future)
+            self._changed.notify_all()
+        try:
+            future.set_result(self._result(task))
+        except Exception as error:
+            future.set_exception(error)
+
+    def _result(self, task: Future[tuple[str | None, bytes]]) -> Any:
+        error = None if task.cancelled() else task.exception()
+        if task.cancelled() or isinstance(error, OSError):
+            raise self._lost()
+        if isinstance(error, CotideError):
+            raise error
+        if isinstance(error, KilledWorker):
+            raise CotideError("one task has ended several Dask workers in turn: give each more memory")
+        if error:
+            raise CotideError(f"a task failed on the Dask cluster: {error!r}")
+        version, result = task.result()
+        if version != __version__:
+            raise _other_version("a Dask worker that has just joined", version)
+        return pickle.loads(result)
+
+    def _watch(self) -> None:
+        """Dask itself would wait for ever for a worker."""
+        last_seen = time.monotonic()
+        while not self._closed.wait(WATCH_SECONDS):
+            threads = 0
+            with suppress(Exception):  # whatever the cause, no worker is to be had
+                threads = sum(self._client.nthreads().values())
+            with self._changed:
+                self._threads = threads
+                self._changed.notify_all()
+            if threads or not self._pending:
+                last_seen = time.monotonic()
+            if self._client.status != "running":
+                self._fail(self._lost())
+            elif time.monotonic() - last_seen > WORKER_SECONDS:
+                self._fail(self._no_workers())
+
+    def _fail(self, fault: CotideError) -> None:
+        with self._changed:
+            self._fault = self._fault or fault
+            while self._pending:
+                self._pending.pop().set_exception(self._fault)
+            self._changed.notify_all()
+
+    def _no_workers(self) -> CotideError:
+        return CotideError(f"the Dask scheduler at {self._address} has no workers")
+
+    def _lost(self) -> CotideError:
+        return CotideError(f"lost the Dask scheduler at {self._address}: once it is back, run this again")
+
+
+def _connected(address: str) -> Any:
+    # Dask would log tracebacks of faults that get one line here, and warn of tasks that carry their input.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise CotideError(f"cannot reach a Dask scheduler at {address}") from None
+
+
+def _other_version(worker: str, version: str | None) -> CotideError:
+    found = f"version {version} of cotide" if version else "no cotide"
+    return CotideError(f"{worker} has {found}: install version {__version__} on every worker")
+
+
+def _pickled(value: Any) -> bytes:
+    return bytes(cloudpickle.dumps(value))
+
+
+def _on_a_worker() -> tuple[Callable[[], str | None], Callable[..., tuple[str | None, bytes]]]:
+    """Inner functions travel as code, so they also run where cotide is missing or of another version."""
+
+    def version() -> str | None:
+        try:
+            import cotide
+        except ImportError:
+            return None
+        return cotide.__version__
+
+    def run(wanted: str, work: bytes, arguments: bytes) -> tuple[str | None, bytes]:
+        if version() != wanted:
+            return version(), b""
+        from threadpoolctl import threadpool_limits
+
+        call = partial(pickle.loads(work), *pickle.loads(arguments))
+        # A linear algebra library orders its sums by its number of threads. The limit is process-wide, so
+        # to lift it again would lift it for the worker's other tasks.
+        threadpool_limits(1)
+        return wanted, pickle.dumps(call(), pickle.HIGHEST_PROTOCOL)
+
+    return version, run
