@@ -96,7 +96,33 @@ def indicator(labels: Ints, count: int | None = None) -> sparse.csr_array:
 
 def compact(labels: Ints) -> Ints:
     """Labels renumbered from 0, in their order."""
-    return np.unique(labels, return_inverse=True)[1]
+    if labels.min(initial=0) < 0 or labels.max(initial=0) > 4 * len(labels):
+        return np.unique(labels, return_inverse=True)[1]
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, whose hashing takes several times as long as a sort of integers."""
+    ordered = np.sort(values)
+    return ordered[_run_starts(ordered)]
+
+
+def tallied(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    """How often each cell is named."""
+    kind: Any = np.uint32 if shape[0] * shape[1] < 2**32 else np.int64
+    cells = np.sort(rows.astype(kind) * kind(shape[1]) + columns.astype(kind))
+    starts = _run_starts(cells)
+    row, column = np.divmod(cells[starts], kind(shape[1]))
+    counts, offsets = np.diff(starts, append=len(cells)), offsets_of(np.bincount(row, minlength=shape[0]))
+    return sparse.csr_array(
+        (counts.astype(np.float32), column.astype(np.int32), offsets.astype(np.int32)), shape
+    )
+
+
+def _run_starts(values: Ints) -> Ints:
+    is_new = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_new[1:])
+    return np.flatnonzero(is_new)
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -16,6 +16,7 @@ from numba.core import cgutils
 from analytics.arrays import Floats
 
 LANES = 8
+FLOATS_IN_CACHE_LINE = 16
 INT32 = ir.IntType(32)
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 INTS = ir.VectorType(INT32, LANES)
@@ -82,6 +83,14 @@ class Code:
     def store(self, value: Any, row: Any, offset: Any) -> None:
         self.builder.store(value, self._pointer(row, offset), align=4)
 
+    def prefetch(self, row: Any, offset: Any) -> None:
+        """The address need not be valid."""
+        byte_pointer = ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, INT32, INT32, INT32])
+        prefetch = cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
+        address = self.builder.bitcast(self.builder.gep(row, [offset]), byte_pointer)
+        self.builder.call(prefetch, [address, INT32(0), INT32(3), INT32(1)])
+
     def shuffle(self, first: Any, second: Any, lanes: list[int]) -> Any:
         return self.builder.shuffle_vector(first, second, ir.Constant(INTS, lanes))
 
@@ -96,3 +105,18 @@ def lowering(signature: Any, emit: Callable[[Code], Any]) -> Lowering:
         return context.get_dummy_value() if result is None else result
 
     return signature, generate
+
+
+@intrinsic
+def prefetch_item(_: Any, vector: Any, index: Any) -> Lowering:
+    return lowering(types.void(vector, index), lambda code: code.prefetch(code.row(0), code.integer(1)))
+
+
+@intrinsic
+def prefetch_row(_: Any, table: Any, row: Any) -> Lowering:
+    def emit(code: Code) -> None:
+        start = code.row(0)
+        with code.blocks(0, FLOATS_IN_CACHE_LINE) as offset:
+            code.prefetch(start, offset)
+
+    return lowering(types.void(table, row), emit)

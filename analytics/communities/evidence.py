@@ -1,22 +1,24 @@
 """Whom each user is tied to and how they write, in one epoch or pooled over many."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Floats, Ints, indicator
+from analytics.arrays import Floats, Ints, distinct, offsets_of, tallied
+from analytics.communities.census import Census, acts_of
 from analytics.communities.embedding import term_vectors
+from analytics.communities.sums import sums_of_runs
+from analytics.epoch import Links
 from analytics.summary import Summary
 
 REPOST_WEIGHT = 8.0  # in other interactions; a repost agrees, where a mention may as well attack
 OUTSIDER_WEIGHT = 2.0  # in words, of naming an account that is never active
 # Bounds on work and memory.
-MOST_TERMS = 30_000
 MOST_SAMPLED_USERS = 20_000
-MOST_CACHED_BYTES = 200_000_000
+MOST_CACHED_BYTES = 600_000_000
+USES_AT_ONCE = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,17 @@ class EpochEvidence:
     source: Ints
     target: Ints
     weight: Floats
-    author: Ints  # of each message
-    words: Floats  # how many terms each message has
-    wording: Floats  # messages by directions
+    writers: Ints
+    writer: Ints  # of each message, as a place among the writers
+    offsets: Ints  # message m has terms[offsets[m]:offsets[m + 1]], each once
+    terms: Ints
+    words: Floats  # how many words each message's terms count for
     active: Ints
     acts: Ints  # posts and links of each active user
 
     def shuffled(self, random: np.random.Generator) -> "EpochEvidence":
         """Everyone writes and is named as often as before, but at random."""
-        return replace(self, target=random.permutation(self.target), author=random.permutation(self.author))
-
-    def interactions(self, users: int) -> sparse.csr_array:
-        apart = self.source != self.target
-        return sparse.csr_array(
-            (self.weight[apart], (self.source[apart], self.target[apart])), (users, users)
-        )
+        return replace(self, target=random.permutation(self.target), writer=random.permutation(self.writer))
 
 
 @dataclass(frozen=True)
@@ -61,54 +59,40 @@ class Network:
     """All epochs' evidence. Epochs are read one at a time, and kept only while they are small."""
 
     def __init__(self, summaries: Sequence[Summary]) -> None:
-        self._summaries = summaries
-        activity: Counter[str] = Counter()
-        uses: Counter[str] = Counter()
-        log_weight = links = 0.0
-        for summary in summaries:
-            activity.update(_named(summary.users, _acts(summary) * summary.active))
-            uses.update(_named(summary.tokens.words, np.bincount(summary.tokens.ids)))
-            uses.update(_named([f"@{user}" for user in summary.users], np.bincount(summary.links.target)))
-            log_weight, links = log_weight + np.log(summary.links.weight).sum(), links + len(summary.links)
-        self.users = sorted(activity)  # all who are ever active
-        self._user_number = {user: number for number, user in enumerate(self.users)}
-        self._log_unit = log_weight / max(links, 1)
-        # An account that is named but never active says as much of who names it as a word does.
-        terms = [
-            term
-            for term, count in uses.items()
-            if count > 2 and not (term[0] == "@" and term[1:] in activity)
-        ]
-        terms = sorted(terms, key=lambda term: (-uses[term], term))[:MOST_TERMS]
-        self._term_number = {term: number for number, term in enumerate(terms)}
-        self._vectors = self._embedded(np.array([activity[user] for user in self.users]))
+        self._summaries, self._census = summaries, Census(summaries)
+        self.users = self._census.users  # all who are ever active
+        self._term_weight = np.where(self._census.is_account, OUTSIDER_WEIGHT, 1).astype(np.float32)
         self._cache: dict[int, EpochEvidence] = {}
         self._cached_bytes = 0
+        self._vectors = np.ascontiguousarray(self._term_weight[:, None] * term_vectors(self._uses()))
 
     def __len__(self) -> int:
         """The number of epochs."""
         return len(self._summaries)
 
-    def numbers(self, users: Sequence[str]) -> Ints:
-        """-1 for a user who is never active."""
-        return _numbers(users, self._user_number)
+    def numbers(self, index: int) -> Ints:
+        """Of the users of an epoch's summary; -1 for one who is never active."""
+        return self._census.user_numbers(index)
 
     def epoch(self, index: int) -> EpochEvidence:
         if index in self._cache:
             return self._cache[index]
-        summary = self._summaries[index]
-        user, links = self.numbers(summary.users), summary.links
+        summary, user = self._summaries[index], self.numbers(index)
+        links = summary.links
         inside = links.at(user[links.target] >= 0)
-        author, terms = self._messages(summary, user)
+        author, offsets, terms = self._messages(index, summary, links.at(user[links.target] < 0))
+        writers = distinct(author)
         evidence = EpochEvidence(
             user[inside.source],
             user[inside.target],
             self.relative(inside.weight) * np.where(inside.repost, REPOST_WEIGHT, 1),
-            author,
-            terms.sum(axis=1),
-            terms @ self._vectors,
+            writers,
+            np.searchsorted(writers, author).astype(np.int32),
+            offsets.astype(np.uint32),
+            terms,
+            np.add.reduceat(self._term_weight[terms], offsets[:-1]),
             user[summary.active],
-            _acts(summary)[summary.active],
+            acts_of(summary)[summary.active],
         )
         self._cached_bytes += sum(column.nbytes for column in vars(evidence).values())
         if self._cached_bytes <= MOST_CACHED_BYTES:
@@ -116,64 +100,64 @@ class Network:
         return evidence
 
     def pooled(self, epochs: Iterable[EpochEvidence]) -> Evidence:
-        size = len(self.users)
-        interactions = sparse.csr_array((size, size))
+        size, links = len(self.users), []
         words, wording = np.zeros(size), np.zeros((size, self._vectors.shape[1]), np.float32)
         for epoch in epochs:
-            interactions += epoch.interactions(size)
-            authors, author = np.unique(epoch.author, return_inverse=True)
-            by_author = indicator(author, len(authors)).T
-            words[authors] += by_author @ epoch.words
-            wording[authors] += by_author @ epoch.wording
-        return Evidence(ties_of(interactions), words, wording)
+            apart = epoch.source != epoch.target
+            links.append((epoch.weight[apart], epoch.source[apart], epoch.target[apart]))
+            own_words, own_wording = self.by_writer(epoch)
+            words[epoch.writers] += own_words
+            wording[epoch.writers] += own_wording
+        weight, source, target = map(np.concatenate, zip(*links, strict=True))
+        return Evidence(ties_of(sparse.csr_array((weight, (source, target)), (size, size))), words, wording)
+
+    def by_writer(self, epoch: EpochEvidence) -> tuple[Floats, Floats]:
+        """How many words each of an epoch's writers wrote, and the sum of their wording."""
+        count = len(epoch.writers)
+        words = np.bincount(epoch.writer, epoch.words, count).astype(np.float32)
+        return words, sums_of_runs(epoch.offsets, epoch.terms, self._vectors, epoch.writer, count)
+
+    def wording(self, epoch: EpochEvidence, messages: slice) -> Floats:
+        """Messages by directions. It is not kept, since it takes ten times the memory of the terms."""
+        offsets, count = epoch.offsets[messages.start :], len(epoch.writer[messages])
+        return sums_of_runs(offsets, epoch.terms, self._vectors, np.arange(count), count)
 
     def relative(self, weight: Floats) -> Floats:
         """In multiples of the geometric mean, and rounded, so that the weights' unit changes nothing."""
-        return np.exp(np.clip(np.log(weight) - self._log_unit, -30, 30).round(6))
+        return np.exp(np.clip(np.log(weight) - self._census.mean_log_weight, -30, 30).round(6))
 
-    def _messages(self, summary: Summary, user: Ints) -> tuple[Ints, sparse.csr_array]:
-        """Each message's author, and messages by terms. A term counts once in a message."""
-        tokens, links = summary.tokens, summary.links
-        links = links.at(user[links.target] < 0)
-        loose = links.post < 0
-        author = user[np.concatenate((summary.author, links.source[loose]))]
+    def _messages(self, index: int, summary: Summary, outward: Links) -> tuple[Ints, Ints, Ints]:
+        """The authors, offsets and terms of the messages that have an author and a term."""
+        tokens, loose = summary.tokens, outward.post < 0
+        author = self.numbers(index)[np.concatenate((summary.author, outward.source[loose]))]
         message = np.concatenate(
-            (tokens.post, np.where(loose, len(summary.author) + np.cumsum(loose) - 1, links.post))
+            (tokens.post, np.where(loose, len(summary.author) + np.cumsum(loose) - 1, outward.post))
         )
-        term = np.concatenate(
-            (
-                _numbers(tokens.words, self._term_number)[tokens.ids],
-                _numbers([f"@{name}" for name in summary.users], self._term_number)[links.target],
-            )
-        )
-        known = term >= 0
-        shape = (len(author), len(self._term_number))
-        terms = sparse.csr_array((np.ones(known.sum(), bool), (message[known], term[known])), shape).astype(
-            np.float32
-        )
-        terms.data[np.isin(terms.indices, term[len(tokens.ids) :], kind="table")] = OUTSIDER_WEIGHT
-        kept = np.flatnonzero((author >= 0) & (np.diff(terms.indptr) > 0))
-        return author[kept], terms[kept]
+        of_word, of_account = self._census.term_numbers(index)
+        term = np.concatenate((of_word[tokens.ids], of_account[outward.target]))
+        cells = distinct((message << 16 | term)[(term >= 0) & (author >= 0)[message]])
+        lengths = np.bincount(cells >> 16)
+        kept = np.flatnonzero(lengths)
+        return author[kept], offsets_of(lengths[kept]), cells.astype(np.uint16)
 
-    def _embedded(self, activity: Ints) -> Floats:
-        """The terms' vectors, learnt from the most active users."""
-        sampled = np.argsort(-activity, kind="stable")[:MOST_SAMPLED_USERS]
-        row = np.full(len(self.users), -1)
+    def _uses(self) -> sparse.csr_array:
+        """The most active users by terms."""
+        sampled = np.argsort(-self._census.activity, kind="stable")[:MOST_SAMPLED_USERS]
+        row = np.full(len(self.users), -1, np.int32)
         row[sampled] = np.arange(len(sampled))
-        uses = sparse.csr_array((len(sampled), len(self._term_number)), dtype=np.float32)
-        for summary in self._summaries:
-            author, terms = self._messages(summary, self.numbers(summary.users))
-            uses += indicator(row[author], len(sampled)).T @ terms
-        return term_vectors(uses.tocsr())
+        uses = sparse.csr_array((len(sampled), len(self._term_weight)), dtype=np.float32)
+        for batch in self._batches_of_uses(row):
+            rows, terms = map(np.concatenate, zip(*batch, strict=True))
+            uses += tallied(rows, terms, uses.shape)
+        uses.data *= self._term_weight[uses.indices]
+        return uses
 
-
-def _acts(summary: Summary) -> Ints:
-    return np.bincount(np.concatenate((summary.author, summary.links.source)), minlength=len(summary.users))
-
-
-def _named(names: Sequence[str], counts: Ints) -> dict[str, int]:
-    return {name: count for name, count in zip(names, counts.tolist(), strict=False) if count}
-
-
-def _numbers(names: Sequence[str], number: dict[str, int]) -> Ints:
-    return np.fromiter((number.get(name, -1) for name in names), np.int32, len(names))
+    def _batches_of_uses(self, row: Ints) -> Iterator[list[tuple[Ints, Ints]]]:
+        batch, size = [], 0
+        for index in range(len(self)):
+            epoch = self.epoch(index)
+            rows = np.repeat(row[epoch.writers][epoch.writer], np.diff(epoch.offsets))
+            batch.append((rows[rows >= 0], epoch.terms[rows >= 0]))
+            if (size := size + len(batch[-1][0])) > USES_AT_ONCE or index == len(self) - 1:
+                yield batch
+                batch, size = [], 0

@@ -11,20 +11,16 @@ from scipy.special import softmax
 
 from analytics.arrays import Floats, Ints, compact, indicator, normalised
 from analytics.communities.changepoints import Course
-from analytics.communities.consensus import consensus
 from analytics.communities.evidence import Network
-from analytics.communities.mixing import Pair, mixing_courses
+from analytics.communities.mixing import Mixing, Pair
 from analytics.communities.moves import paths_of
-from analytics.communities.objective import Nodes, Prices, improved, placement_scores, rate, wording_precision
-from analytics.communities.search import USUAL_GROUPS, chance_rate, coarsened, prices_for, search
+from analytics.communities.objective import Nodes, wording_precision
+from analytics.communities.placement import improved, placement_scores
+from analytics.communities.resampling import Resampler
 from analytics.communities.votes import Votes, cast_votes
-from analytics.evaluation import adjusted_rand_index
 
 SEARCHES = 12
 STRETCH_SEARCHES = 6
-SEARCHED_USERS = 30_000  # beyond this there are fewer searches, since they differ less and cost more
-BEYOND_CHANCE = 1.2  # times the chance rate, which itself varies by about a tenth
-REPRODUCIBLE = 0.9  # the adjusted Rand index of two searches, if more than the usual groups are to stand
 # A stretch's own group is tried if it has so many members, and this share of the group that most come from.
 FEWEST_MEMBERS, SMALLEST_PART = 8, 0.1
 
@@ -40,63 +36,54 @@ class Grouping:
 class Grouper:
     def __init__(self, network: Network, seed: int, pool: Executor | None) -> None:
         self._network, self._random = network, np.random.default_rng(seed)
-        self._map = pool.map if pool else map
         self._epochs = range(len(network))
-        self._precision = wording_precision(network.pooled(map(network.epoch, self._epochs)))
-        self._users, labels, self._prices = self._partition(self._epochs, SEARCHES)
+        evidence = network.pooled(map(network.epoch, self._epochs))
+        self._precision = wording_precision(evidence)
+        self._users = Nodes.of(evidence, self._precision)
+        del evidence
+        resampler = Resampler(network, self._precision, self._random, pool)
+        whole = resampler.begin(self._epochs, SEARCHES, self._users)
+        # Each stretch's searches are begun before the last ones are needed, so that the pool is never idle.
+        stretches = _stretches(network)
+        begun = (resampler.begin(stretch, STRETCH_SEARCHES) for stretch in stretches)
+        ahead = next(begun, None)
+        labels, self._prices = whole.partition()
         self._pooled = self._borne_out(labels)
         self._labels = self._pooled.labels
         self._witnesses: list[range] = []  # the stretches that show a split or a merger
-        for stretch in _stretches(network):
-            self._add_groups_of(stretch)
+        while current := ahead:
+            ahead = next(begun, None)
+            self._add_groups_of(current.epochs, np.where(current.users.size > 0, current.partition()[0], -1))
 
     def grouping(self, most: int | None = None) -> Grouping:
         labels = self._labels if most is None else self._at_most(most)
         if labels is self._pooled.labels:
             return self._pooled
-        grouping = self._grouping_of(labels)
-        mixing = {pair: course for pair, course in grouping.mixing.items() if course.changes}
+        grouping, mixing = self._grouping_of(labels)
+        changing = {pair: course for pair, course in grouping.mixing.items() if course.changes}
         for stretch in self._witnesses:
-            found = self._mixing(labels, grouping.votes, stretch, self._siblings(labels))
-            mixing |= {pair: course for pair, course in found.items() if course.changes}
-        return replace(grouping, mixing=mixing)
+            found = mixing.courses(stretch, self._siblings(labels))
+            changing |= {pair: course for pair, course in found.items() if course.changes}
+        return replace(grouping, mixing=changing)
 
-    def _grouping_of(self, labels: Ints) -> Grouping:
+    def _grouping_of(self, labels: Ints) -> tuple[Grouping, Mixing]:
         votes = cast_votes(self._network, self._users, labels)
-        mixing = self._mixing(labels, votes, self._epochs, list(combinations(range(votes.groups), 2)))
-        return Grouping(labels, self._certainty(labels), votes, mixing)
+        mixing = Mixing(self._network, self._precision, labels, votes)
+        courses = mixing.courses(self._epochs, list(combinations(range(votes.groups), 2)))
+        return Grouping(labels, self._certainty(labels), votes, courses), mixing
 
     def _borne_out(self, labels: Ints) -> Grouping:
         """Groups that no epoch shows apart are joined for good."""
-        grouping = self._grouping_of(labels)
-        for pair, course in grouping.mixing.items():
-            if not course.changes:
-                return self._borne_out(components([pair], grouping.votes.groups)[labels])
-        return grouping
+        while True:
+            grouping = self._grouping_of(labels)[0]
+            never_apart = [pair for pair, course in grouping.mixing.items() if not course.changes]
+            if not never_apart:
+                return grouping
+            labels = components(never_apart[:1], grouping.votes.groups)[labels]
 
-    def _partition(self, epochs: range, searches: int) -> tuple[Nodes, Ints, Prices]:
-        network, random = self._network, self._random
-        shuffled = network.pooled(network.epoch(epoch).shuffled(random) for epoch in epochs)
-        floor = chance_rate(Nodes.of(shuffled, self._precision), random)
-        users = Nodes.of(network.pooled(map(network.epoch, epochs)), self._precision)
-        streams = random.spawn(np.clip(searches * SEARCHED_USERS // len(users), 2, searches))
-        found = list(self._map(lambda stream: search(users, floor, stream), streams))
-        if found[0].max() >= USUAL_GROUPS and adjusted_rand_index(found[0], found[-1]) < REPRODUCIBLE:
-            found = list(
-                self._map(lambda labels, stream: coarsened(users, labels, floor, stream), found, streams)
-            )
-        labels = consensus(found, users.weight + np.sqrt(users.degree))
-        if rate(users.joined(labels)) <= BEYOND_CHANCE * floor:
-            labels = np.zeros_like(labels)
-        prices = prices_for(users.joined(labels), floor)
-        labels = improved(users, labels, prices, random)
-        labels[users.size == 0] = np.bincount(labels, users.size).argmax()
-        return users, compact(labels), prices
-
-    def _add_groups_of(self, stretch: range) -> None:
+    def _add_groups_of(self, stretch: range, found: Ints) -> None:
         """Keep those of a stretch's own groups whose difference from the pooled ones is a change in time."""
-        users, found, _ = self._partition(stretch, STRETCH_SEARCHES)
-        found, count = np.where(users.size > 0, found, -1), self._labels.max() + 1
+        count = self._labels.max() + 1
         shared = (indicator(self._labels).T @ indicator(found)).toarray()
         if not shared.size:
             return
@@ -112,7 +99,8 @@ class Grouper:
         votes = cast_votes(self._network, self._users, proposed)
 
         # Either it splits from or merges with the group that most of its members are in, or they move to it.
-        courses = self._mixing(proposed, votes, stretch, self._siblings(proposed))
+        mixing = Mixing(self._network, self._precision, proposed, votes)
+        courses = mixing.courses(stretch, self._siblings(proposed))
         kept = [group for pair, course in courses.items() if course.changes for group in pair]
         if kept:
             self._witnesses.append(stretch)
@@ -123,9 +111,6 @@ class Grouper:
         ).tolist()
         if kept:
             self._labels = compact(np.where(np.isin(proposed, kept), proposed, self._labels))
-
-    def _mixing(self, labels: Ints, votes: Votes, sorting: range, pairs: list[Pair]) -> dict[Pair, Course]:
-        return mixing_courses(self._network, self._precision, labels, votes, sorting, pairs)
 
     def _siblings(self, labels: Ints) -> list[Pair]:
         """Pairs of groups that each lie mostly in the same pooled one."""
@@ -139,7 +124,9 @@ class Grouper:
             scores = placement_scores(self._users.joined(labels), np.arange(count), self._prices)
             scores = np.where(np.eye(count, dtype=bool), -np.inf, scores - scores.diagonal()[:, None])
             labels = components([divmod(int(scores.argmax()), count)], count)[labels]
-            labels = compact(improved(self._users, labels, self._prices, self._random))
+            labels = compact(
+                improved(self._users, labels, self._prices, self._random.permutation(len(labels)))
+            )
         return labels
 
     def _certainty(self, labels: Ints) -> Floats:

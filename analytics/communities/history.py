@@ -43,7 +43,9 @@ class Move(NamedTuple):
 
 
 class CommunityHistory:
-    def __init__(self, network: Network, grouping: Grouping | None, bound: bool = False) -> None:
+    def __init__(
+        self, network: Network, grouping: Grouping | None, pool: Executor | None, bound: bool = False
+    ) -> None:
         self._network, self.bound = network, bound
         self.lives: dict[int, list[Life]] = {}  # of each epoch in which someone is active
         if grouping is None:
@@ -56,13 +58,15 @@ class CommunityHistory:
         self._leaning = votes.total(epochs)
         community = np.array([_communities(grouping, epoch, network.epoch(epoch).active) for epoch in epochs])
         self._moves: dict[int, list[Move]] = defaultdict(list)
-        for user, path in paths_of(votes, grouping.labels, community).items():
+        for user, path in paths_of(votes, grouping.labels, community, pool=pool).items():
             groups, support = path.course
             self._first_group[user], steps = groups[0], np.flatnonzero(np.diff(groups))
             self._certainty[user] = support[steps + 1].min()
             for step in steps.tolist():
                 move = Move(user, path.epochs[step], groups[step], groups[step + 1], support[step + 1])
                 self._moves[int(path.epochs[step + 1])].append(move)
+        moves = [(epoch, move.user, move.destination) for epoch in self._moves for move in self._moves[epoch]]
+        self._move_table = np.array(sorted(moves), np.int64).reshape(-1, 3).T
 
         presence = presence_courses((votes.of(epoch), self._groups(epoch)) for epoch in epochs)
         self._alive = np.array([course.state != ABSENT for course in presence]).T
@@ -80,7 +84,7 @@ class CommunityHistory:
 
     def epoch(self, index: int, summary: Summary) -> EpochCommunities:
         """Someone must be active in it. Accounts that never are, are placed by who names them."""
-        lives, user = self.lives[index], self._network.numbers(summary.users)
+        lives, user = self.lives[index], self._network.numbers(index)
         known, links, size = user >= 0, summary.links, len(user)
         primary, certainty = np.full(size, -1), np.zeros(size)
         group, certainty[known] = self._placed(index, user[known])
@@ -98,7 +102,8 @@ class CommunityHistory:
         certainty[~known] = (weights.max(axis=1) / (weights.sum(axis=1) + 1))[~known]
 
         moved_from, support = np.full(size, -1), np.full(size, np.nan)
-        place = {number: place for place, number in enumerate(user.tolist())} if index in self._moves else {}
+        place = np.zeros(len(self._first_group), np.int64)
+        place[user[known]] = np.flatnonzero(known)
         for move in self._moves.get(index, ()):
             earlier, column = self.lives[move.last_epoch], primary[place[move.user]]
             left = [life.id for life in earlier if move.origin in life.groups]
@@ -108,11 +113,8 @@ class CommunityHistory:
         return EpochCommunities(lives, membership, moved_from, support, certainty)
 
     def _groups(self, epoch: int) -> Ints:
-        groups = self._first_group.copy()
-        for earlier in sorted(earlier for earlier in self._moves if earlier <= epoch):
-            groups[[move.user for move in self._moves[earlier]]] = [
-                move.destination for move in self._moves[earlier]
-            ]
+        groups, (when, user, destination) = self._first_group.copy(), self._move_table
+        groups[user[when <= epoch]] = destination[when <= epoch]  # of a user's several moves, the last stands
         return groups
 
     def _placed(self, epoch: int, users: Ints) -> tuple[Ints, Floats]:
@@ -155,8 +157,8 @@ def fit_communities(
         advance(0.3)
         grouper = Grouper(network, seed, pool) if network.users else None
         advance(0.5)
-        history = CommunityHistory(network, grouper.grouping() if grouper else None)
+        history = CommunityHistory(network, grouper.grouping() if grouper else None, pool)
         if grouper and most and history.most_alive > most:
-            history = CommunityHistory(network, grouper.grouping(most), bound=True)
+            history = CommunityHistory(network, grouper.grouping(most), pool, bound=True)
         advance(0.2)
         return history

@@ -1,7 +1,6 @@
 """In which epochs two groups are one community: their members cast their votes between the two much alike."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +9,8 @@ import numpy as np
 from analytics.arrays import Floats, Ints, indicator
 from analytics.communities.changepoints import UNDECIDED, Course, course, posterior, stretches_of
 from analytics.communities.evidence import Network
-from analytics.communities.objective import Nodes, placement_scores
+from analytics.communities.objective import Nodes
+from analytics.communities.placement import placement_scores
 from analytics.communities.search import prices_for
 from analytics.communities.votes import Votes, damped, tie_votes
 
@@ -34,36 +34,48 @@ class Separation(NamedTuple):
     variance: Floats
 
 
-def mixing_courses(
-    network: Network, precision: float, labels: Ints, votes: Votes, sorting: range, pairs: Iterable[Pair]
-) -> dict[Pair, Course]:
-    """For each of the pairs that is one in some epoch. Users are sorted by their votes in `sorting`.
+class Mixing:
+    """Of the groups of one partition."""
 
-    Two groups are one throughout if their separation is negligible. They are one for a stretch if it has
-    fallen there, and the score would no longer keep them apart.
-    """
-    estimates, variances = map(np.array, zip(*_separations(network, votes, sorting), strict=True))
-    prior, hazard = np.full(len(LEVELS), 1 / len(LEVELS)), 1 / (len(network) * votes.groups + 1)
+    def __init__(self, network: Network, precision: float, labels: Ints, votes: Votes) -> None:
+        self._network, self._precision, self._labels, self._votes = network, precision, labels, votes
+        self._merger_scores: dict[int, Floats] = {}
 
-    @cache
-    def merger_scores(epoch: int) -> Floats:
-        groups = Nodes.of(network.pooled([network.epoch(epoch)]), precision).joined(labels, votes.groups)
-        scores = placement_scores(groups, np.arange(len(groups)), prices_for(groups, 0.0)._replace(group=0.0))
-        return np.nan_to_num(scores - scores.diagonal()[:, None], neginf=0)
+    def courses(self, sorting: range, pairs: list[Pair]) -> dict[Pair, Course]:
+        """For each of the pairs that is one in some epoch. Users are sorted by their votes in `sorting`.
 
-    courses, fallen = {}, FALLEN if len(sorting) == len(network) else FALLEN_BEYOND_DRIFT
-    for pair in pairs:
-        estimate, variance = (table[:, *pair, None] for table in (estimates, variances))
-        levels = posterior(-((estimate - LEVELS) ** 2) / (2 * (variance + DRIFT**2)), prior, hazard)[0]
-        low = max(fallen * (levels @ LEVELS).max(), NEGLIGIBLE)
-        found = course(levels, np.select([low > LEVELS, low + DRIFT < LEVELS], [ONE, APART], UNDECIDED))
-        if found.changes:
-            for stretch in stretches_of(found.state == ONE):
-                if sum(merger_scores(epoch)[pair] for epoch in range(len(network))[stretch]) <= 0:
-                    found.state[stretch] = APART
-        if (found.state == ONE).any() and (found.changes or low == NEGLIGIBLE):
-            courses[pair] = found
-    return courses
+        Two groups are one throughout if their separation is negligible. They are one for a stretch if it has
+        fallen there, and the score would no longer keep them apart.
+        """
+        if not pairs:
+            return {}
+        network, votes = self._network, self._votes
+        estimates, variances = map(np.array, zip(*_separations(network, votes, sorting), strict=True))
+        prior, hazard = np.full(len(LEVELS), 1 / len(LEVELS)), 1 / (len(network) * votes.groups + 1)
+        courses, fallen = {}, FALLEN if len(sorting) == len(network) else FALLEN_BEYOND_DRIFT
+        for pair in pairs:
+            estimate, variance = (table[:, *pair, None] for table in (estimates, variances))
+            levels = posterior(-((estimate - LEVELS) ** 2) / (2 * (variance + DRIFT**2)), prior, hazard)
+            low = max(fallen * (levels @ LEVELS).max(), NEGLIGIBLE)
+            found = course(
+                levels, np.where(low > LEVELS, ONE, np.where(low + DRIFT < LEVELS, APART, UNDECIDED))
+            )
+            if found.changes:
+                for stretch in stretches_of(found.state == ONE):
+                    if sum(self._merger_score(epoch, pair) for epoch in range(len(network))[stretch]) <= 0:
+                        found.state[stretch] = APART
+            if (found.state == ONE).any() and (found.changes or low == NEGLIGIBLE):
+                courses[pair] = found
+        return courses
+
+    def _merger_score(self, epoch: int, pair: Pair) -> float:
+        if epoch not in self._merger_scores:
+            users = Nodes.of(self._network.pooled([self._network.epoch(epoch)]), self._precision)
+            groups = users.joined(self._labels, self._votes.groups)
+            prices = prices_for(groups, 0.0)._replace(group=0.0)
+            scores = placement_scores(groups, np.arange(len(groups)), prices)
+            self._merger_scores[epoch] = np.nan_to_num(scores - scores.diagonal()[:, None], neginf=0)
+        return self._merger_scores[epoch][pair]
 
 
 def lasting(found: Course) -> Course:

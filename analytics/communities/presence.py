@@ -27,7 +27,7 @@ def presence_courses(epochs: Iterable[tuple[sparse.csr_array, Ints]]) -> list[Co
     for seen, noise in zip(own.T[:, :, None], by_chance.T[:, :, None], strict=True):
         mean = LEVELS * exposure[:, None] + noise
         fit = xlogy(seen, mean + 1e-12) - (seen + SHAPE) * np.log(mean + SHAPE)
-        levels = posterior(fullness[:, None] * fit, prior, hazard)[0]
+        levels = posterior(fullness[:, None] * fit, prior, hazard)
         share = LEVELS / np.exp(levels @ np.log(LEVELS)).max()
         found = course(levels, np.select([share < TRACE, share > FOOTHOLD], [ABSENT, ALIVE], UNDECIDED))
         # A group that keeps its numbers while the network grows around it is still there.

@@ -1,21 +1,21 @@
 """The search for the partition with the best score."""
 
 import numpy as np
-from scipy import sparse
 
-from analytics.arrays import Ints, compact, indicator, unit_rows
+from analytics.arrays import Ints, compact, unit_rows
 from analytics.communities.louvain import louvain
 from analytics.communities.objective import (
     MOST_WORDING_GAIN,
     Nodes,
     Prices,
     description_length,
-    improved,
     rate,
     score,
     tie_gain,
     wording_gain,
 )
+from analytics.communities.placement import improved
+from analytics.communities.sums import sums_by
 
 # A nat of membership, and a group, must each earn this share of what the average one does.
 MEMBERSHIP_PRICE = 0.5
@@ -52,7 +52,7 @@ def search(users: Nodes, floor: float, random: np.random.Generator) -> Ints:
         if not round:  # small groups are spared until they have had a chance to gather their members
             prices = prices._replace(group=0.0)
         labels = _moved_together(users, _meet(labels, by_ties[0]), labels, prices, random)
-        labels = compact(improved(users, labels, prices, random))
+        labels = compact(improved(users, labels, prices, random.permutation(len(users))))
         labels = _merged(users, labels, floor, random)
     # No move divides a group, so those that wording has joined are offered the divisions that ties show.
     divided = _merged(users, _largest(_meet(labels, by_ties[-1]), labels), floor, random)
@@ -76,7 +76,8 @@ def _merged(
     """Mergers raise the prices, which may call for more."""
     groups = users.joined(labels)
     while True:
-        joined = compact(improved(groups, np.arange(len(groups)), prices_for(groups, floor, coarse), random))
+        prices, order = prices_for(groups, floor, coarse), random.permutation(len(groups))
+        joined = compact(improved(groups, np.arange(len(groups)), prices, order))
         if joined.max() + 1 == len(groups):
             return labels
         groups, labels = groups.joined(joined), joined[labels]
@@ -98,7 +99,7 @@ def _moved_together(
 ) -> Ints:
     group = np.zeros(sets.max() + 1, np.int64)
     group[sets] = labels
-    return compact(improved(users.joined(sets), group, prices, random)[sets])
+    return compact(improved(users.joined(sets), group, prices, random.permutation(len(group)))[sets])
 
 
 def _start(users: Nodes, random: np.random.Generator) -> Ints:
@@ -106,10 +107,9 @@ def _start(users: Nodes, random: np.random.Generator) -> Ints:
     ties = users.ties
     if users.weight.any():
         # Each cluster of wording is one more node, tied to its users.
-        cluster = indicator(_wording_clusters(users, random))
+        cluster, writers = _wording_clusters(users, random), np.flatnonzero(users.weight)
         share = WORDING_TIES * max(users.degree.sum() / users.weight.sum(), 1.0)
-        anchors = sparse.diags_array(share * users.weight) @ cluster
-        ties = sparse.block_array([[ties, anchors], [anchors.T, None]], format="csr")
+        ties = ties.with_hubs(writers, cluster[writers], share * users.weight[writers])
     return _largest(louvain(ties, START_RESOLUTION, random)[-1][: len(users)], 0)
 
 
@@ -119,7 +119,8 @@ def _wording_clusters(users: Nodes, random: np.random.Generator) -> Ints:
     centres = users.wording[
         random.choice(len(users), count, replace=False, p=users.weight / users.weight.sum())
     ]
+    alike = np.empty((len(users), count), np.float32)
     for _ in range(8):
-        cluster = (users.wording @ unit_rows(centres).T).argmax(axis=1)
-        centres = indicator(cluster, count).T @ users.wording
+        cluster = np.matmul(users.wording, unit_rows(centres).T, alike).argmax(axis=1)
+        centres = sums_by(cluster, users.wording, count)
     return cluster

@@ -1,19 +1,19 @@
 """Evidence as votes: each tie names the group of its other end, and each message the group it sounds like."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Ints, indicator, unit_rows
+from analytics.arrays import Ints, distinct, tallied, unit_rows
 from analytics.communities.embedding import wording_weight
-from analytics.communities.evidence import EpochEvidence, Network, ties_of
+from analytics.communities.evidence import EpochEvidence, Network
 from analytics.communities.objective import PRIOR_USERS, Nodes
+from analytics.communities.sums import sums_by
 
 # Talk drifts, so a group's wording in an epoch is that of its writers then, and of so many usual ones.
 USUAL_WRITERS = 20.0
-MESSAGES_AT_ONCE = 100_000
+MESSAGES_AT_ONCE = 8192  # their wording stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Votes:
 
     by_ties: list[sparse.coo_array]
     by_wording: list[sparse.coo_array]
+    _totals: dict[range, sparse.csr_array] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.by_ties)
@@ -30,52 +31,60 @@ class Votes:
     def groups(self) -> int:
         return int(self.by_ties[0].shape[1])
 
-    def total(self, epochs: Iterable[int]) -> sparse.csr_array:
-        return sum((damped(self.of(epoch)) for epoch in epochs), sparse.csr_array(self.by_ties[0].shape))
+    def total(self, epochs: range) -> sparse.csr_array:
+        if epochs not in self._totals:
+            nothing = sparse.csr_array(self.by_ties[0].shape)
+            self._totals[epochs] = sum((damped(self.of(epoch)) for epoch in epochs), nothing)
+        return self._totals[epochs]
 
     def of(self, epoch: int) -> sparse.csr_array:
         return self.by_ties[epoch].tocsr() + self.by_wording[epoch].tocsr()
 
 
 def cast_votes(network: Network, users: Nodes, labels: Ints) -> Votes:
-    """Users with the label -1 vote, but nobody's vote rests on them."""
     groups = users.joined(labels)
+    spread = np.linalg.norm(users.wording, axis=1).sum() / max(users.weight.sum(), 1e-9)
     by_ties, by_wording = [], []
     for epoch in map(network.epoch, range(len(network))):
         by_ties.append(tie_votes(epoch, labels, len(groups)).tocoo())
-        by_wording.append(_wording_votes(epoch, users, groups, labels))
+        by_wording.append(_wording_votes(network, epoch, users, groups, labels, spread).tocoo())
     return Votes(by_ties, by_wording)
 
 
 def tie_votes(epoch: EpochEvidence, labels: Ints, count: int) -> sparse.csr_array:
-    return ties_of(epoch.interactions(len(labels))).sign().astype(np.float32) @ indicator(labels, count)
+    """Users with the label -1 vote, but nobody's vote rests on them."""
+    lower, higher = np.minimum(epoch.source, epoch.target), np.maximum(epoch.source, epoch.target)
+    pairs = distinct((lower.astype(np.int64) << 32 | higher)[lower != higher])
+    lower, higher = pairs >> 32, pairs.astype(np.int32)
+    voter, group = np.concatenate((lower, higher)), labels[np.concatenate((higher, lower))]
+    return tallied(voter[group >= 0], group[group >= 0], (len(labels), count))
 
 
-def _wording_votes(epoch: EpochEvidence, users: Nodes, groups: Nodes, labels: Ints) -> sparse.coo_array:
+def _wording_votes(
+    network: Network, epoch: EpochEvidence, users: Nodes, groups: Nodes, labels: Ints, spread: float
+) -> sparse.csr_array:
     """A message is compared with each group's wording less its own author's."""
-    writers, writer = np.unique(epoch.author, return_inverse=True)
-    wrote, home = indicator(writer, len(writers)).T, labels[writers]
+    writers, writer, home = epoch.writers, epoch.writer, labels[epoch.writers]
     scale = (USUAL_WRITERS / (groups.weight + PRIOR_USERS)).astype(np.float32)[:, None]
-    spread = np.linalg.norm(users.wording, axis=1).sum() / max(users.weight.sum(), 1e-9)
-    weight = spread * wording_weight(wrote @ epoch.words)[:, None]
-    own = (weight * unit_rows(wrote @ epoch.wording)).astype(np.float32)
-    sums = indicator(home, len(groups)).T @ own + scale * groups.wording
-    others = unit_rows(sums[home] - own - scale[home] * users.wording[writers])
+    words, own = network.by_writer(epoch)
+    np.multiply(spread * wording_weight(words)[:, None], unit_rows(own), out=own)
+    sums = sums_by(home, own, len(groups)) + scale * groups.wording
     directions, chosen = unit_rows(sums).T, np.zeros(len(writer), np.int32)
     for start in range(0, len(writer), MESSAGES_AT_ONCE):
         some = slice(start, start + MESSAGES_AT_ONCE)
-        alike, by = epoch.wording[some] @ directions, writer[some]
-        placed = np.flatnonzero(home[by] >= 0)
-        alike[placed, home[by[placed]]] = np.einsum("ij,ij->i", epoch.wording[some], others[by])[placed]
-        chosen[some] = np.where(np.ptp(alike, axis=1) > 0, alike.argmax(axis=1), -1)
+        (these, by), wording = np.unique(writer[some], return_inverse=True), network.wording(epoch, some)
+        others = unit_rows(
+            sums[home[these]] - own[these] - scale[home[these]] * users.wording[writers[these]]
+        )
+        alike, messages = wording @ directions, np.arange(len(by))
+        alike[messages, home[writer[some]]] = np.einsum("ij,ij->i", wording, others[by])
+        best, worst = alike.argmax(axis=1), alike.argmin(axis=1)
+        chosen[some] = np.where(best != worst, best, -1)
     cast = chosen >= 0
-    votes = sparse.coo_array(
-        (np.ones(cast.sum(), np.float32), (epoch.author[cast], chosen[cast])), (len(labels), len(groups))
-    )
-    votes.sum_duplicates()
-    return votes
+    return tallied(writers[writer[cast]], chosen[cast], (len(labels), len(groups)))
 
 
 def damped(votes: sparse.csr_array) -> sparse.csr_array:
     """One person's votes are far from independent, so n of them count as about √n."""
-    return sparse.diags_array(1 / np.sqrt(votes.sum(axis=1) + 1)) @ votes
+    scale = np.repeat(1 / np.sqrt(votes.sum(axis=1) + 1), np.diff(votes.indptr))
+    return sparse.csr_array((scale * votes.data, votes.indices, votes.indptr), votes.shape)

@@ -7,7 +7,8 @@ import numpy as np
 
 from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints
-from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, prefetch_row, set_term
+from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, set_term
+from analytics.simd import prefetch_row
 
 ONE = np.float32(1)
 LOOK_AHEAD = np.uint64(4)

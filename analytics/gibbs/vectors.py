@@ -8,7 +8,6 @@ from numba.core import cgutils
 
 from analytics.simd import FLOATS, INT32, INTS, LANES, ZEROS, Code, Lowering, intrinsic, lowering
 
-FLOATS_IN_CACHE_LINE = 16
 LANE_NUMBERS = ir.Constant(INTS, list(range(LANES)))
 BLOCK_STEP = ir.Constant(INTS, [LANES] * LANES)
 
@@ -52,20 +51,6 @@ def set_term(_: Any, vector: Any, index: Any, value: Any) -> Lowering:
         code.store(builder.select(chosen, values, code.load(row, offset)), row, offset)
 
     return lowering(types.void(vector, index, types.float32), emit)
-
-
-@intrinsic
-def prefetch_row(_: Any, table: Any, row: Any) -> Lowering:
-    def emit(code: Code) -> None:
-        byte_pointer = ir.IntType(8).as_pointer()
-        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, INT32, INT32, INT32])
-        prefetch = cgutils.get_or_insert_function(code.builder.module, kind, "llvm.prefetch.p0")
-        start = code.row(0)
-        with code.blocks(0, FLOATS_IN_CACHE_LINE) as offset:
-            address = code.builder.bitcast(code.builder.gep(start, [offset]), byte_pointer)
-            code.builder.call(prefetch, [address, INT32(0), INT32(3), INT32(1)])
-
-    return lowering(types.void(table, row), emit)
 
 
 @intrinsic

@@ -8,12 +8,13 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
-from analytics.communities.changepoints import UNDECIDED, course, posterior
+from analytics.communities.changepoints import UNDECIDED, Series, course, posterior
 from analytics.communities.consensus import consensus
 from analytics.communities.evidence import Evidence
-from analytics.communities.louvain import move_nodes
+from analytics.communities.louvain import moved_nodes
 from analytics.communities.mixing import separation
-from analytics.communities.objective import Nodes, Prices, improved, placement_scores, score
+from analytics.communities.objective import Nodes, Prices, score
+from analytics.communities.placement import improved, placement_scores
 
 PRICES = Prices(0.7, 1.5)
 
@@ -49,7 +50,7 @@ def test_placement_scores_are_those_of_the_whole_partition(seed, set_size):
 def test_moves_raise_the_score(seed):
     random = np.random.default_rng(seed)
     users, labels = random_users(random), random.integers(6, size=30)
-    assert score(users.joined(improved(users, labels, PRICES, random)), PRICES) > score(
+    assert score(users.joined(improved(users, labels, PRICES, random.permutation(30))), PRICES) > score(
         users.joined(labels), PRICES
     )
 
@@ -57,10 +58,8 @@ def test_moves_raise_the_score(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_louvain_leaves_no_move_that_raises_modularity(seed):
     random = np.random.default_rng(seed)
-    ties, labels = random_users(random).ties, np.arange(30)
-    arrays = ties.indptr.astype(np.int64), ties.indices.astype(np.int32), ties.data
-    move_nodes(*arrays, ties.sum(axis=1), 2.0, random.permutation(30), labels)
-    graph = nx.from_scipy_sparse_array(ties)
+    ties = random_users(random).ties
+    labels, graph = moved_nodes(ties, 2.0, random.permutation(30)), nx.from_scipy_sparse_array(ties.matrix())
 
     def modularity(labels):
         return nx.community.modularity(
@@ -81,9 +80,10 @@ def test_the_posterior_is_the_sum_over_all_paths(seed):
     for path in product(range(3), repeat=5):
         steps = [hazard * prior[now] + (1 - hazard) * (before == now) for before, now in pairwise(path)]
         twin[range(5), path] += prior[path[0]] * np.prod(steps) * np.exp(fit[range(5), path].sum())
-    levels, evidence = posterior(fit, prior, hazard)
-    np.testing.assert_allclose(levels, twin / twin[0].sum())
-    assert evidence == pytest.approx(np.log(twin[0].sum()))
+    np.testing.assert_allclose(posterior(fit, prior, hazard), twin / twin[0].sum())
+    second = Series(np.vstack((fit[:2], fit)), np.array([0, 2, 7]), np.array([prior[::-1], prior]))
+    np.testing.assert_allclose(second.posterior(np.array([0.5, hazard]))[2:], twin / twin[0].sum())
+    assert second.log_evidence(hazard)[1] == pytest.approx(np.log(twin[0].sum()))
 
 
 @pytest.mark.parametrize(
