@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Floats, no_matrix, placed, positions, similarity
+from analytics.arrays import Floats, Ints, no_matrix, placed, positions, similarity
 
 FAINT = 0.05
 SHARE_SCALE = 1000.0  # shares are kept as counts of so many, lest small ones be dropped as faint
@@ -30,7 +30,7 @@ class LabelledMatrix:
         kept.data[kept.data < FAINT] = 0
         kept.eliminate_zeros()
         used = np.diff(kept.indptr) > 0
-        return cls(list(compress(names, used)), list(ids), kept[np.flatnonzero(used)])
+        return cls(list(compress(names, used.tolist())), list(ids), kept[np.flatnonzero(used)])
 
     def _arranged(self, names: Sequence[str], ids: Sequence[int]) -> sparse.csr_array:
         return placed(
@@ -51,20 +51,31 @@ class LabelledMatrix:
         return self._plus(new, {id: float(id not in renewed) for id in self.ids})
 
     def _plus(self, new: "LabelledMatrix", kept: dict[int, float]) -> "LabelledMatrix":
-        names, ids = (
-            list(dict.fromkeys([*self.names, *new.names])),
-            list(dict.fromkeys([*self.ids, *new.ids])),
+        rows, ids = self._rows_for(new), list(dict.fromkeys([*self.ids, *new.ids]))
+        names = self.names + list(compress(new.names, (rows >= len(self.names)).tolist()))
+        counts = self.counts.astype(np.float32)
+        counts.data *= np.array([kept[id] for id in self.ids], np.float32)[counts.indices]
+        counts.resize(len(names), len(ids))
+        return LabelledMatrix.of(
+            names, ids, counts + placed(new.counts, rows, positions(new.ids, ids), counts.shape)
         )
-        factors = np.array([kept.get(id, 0) for id in ids], np.float32)
-        counts = self._arranged(names, ids).multiply(factors).tocsr() + new._arranged(names, ids)
-        return LabelledMatrix.of(names, ids, counts)
+
+    def _rows_for(self, other: "LabelledMatrix") -> Ints:
+        """The row here of each of the other's names. Unknown ones get new rows, in their order."""
+        rows = positions(other.names, self.names)
+        return np.where(rows >= 0, rows, len(self.names) + np.cumsum(rows < 0) - 1)
 
     def similarities(self, other: "LabelledMatrix", pairs: Sequence[tuple[int, int]]) -> list[float]:
         """1 − Jensen-Shannon for each pair of an id here and an id in the other matrix."""
-        names = list(dict.fromkeys([*self.names, *other.names]))
-        here = self._arranged(names, self.ids).tocsc()
-        there = other._arranged(names, other.ids).tocsc()
-        return [
-            similarity(here[:, self.ids.index(id)].toarray(), there[:, other.ids.index(other_id)].toarray())
-            for id, other_id in pairs
-        ]
+        rows, here, there = self._rows_for(other), self.counts.tocsc(), other.counts.tocsc()
+        found = []
+        for id, other_id in pairs:
+            own = slice(*here.indptr[self.ids.index(id) :][:2])
+            others = slice(*there.indptr[other.ids.index(other_id) :][:2])
+            both = np.zeros((2, len(self.names) + len(rows)))
+            both[0, here.indices[own]], both[1, rows[there.indices[others]]] = (
+                here.data[own],
+                there.data[others],
+            )
+            found.append(similarity(*both[:, both.any(axis=0)]))
+        return found

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from analytics.arrays import Floats, Ints, no_ints, normalised, positions, top_indexes
+from analytics.arrays import Floats, Ints, distinct, indicator, no_ints, normalised, positions, top_indexes
 from analytics.communities.history import EpochCommunities
 from analytics.communities.lineage import Life
 from analytics.epoch import Links
@@ -31,8 +31,7 @@ class Talk:
     def of_members(cls, links: Links, membership: Floats, topic_ids: list[int], interest: Floats) -> "Talk":
         """The mean of the primary members' interests, and the sum of their links."""
         primary, (users, count) = primary_columns(membership), membership.shape
-        topics = np.zeros((count, len(topic_ids)))
-        np.add.at(topics, primary[primary >= 0], interest[primary >= 0])
+        topics = indicator(primary, count).T @ interest.astype(np.float64)
         links = links.at(primary[links.source] >= 0)
         targets = sparse.coo_array((_relative(links), (links.target, primary[links.source])), (users, count))
         return cls(topic_ids, normalised(topics).T, targets.toarray())
@@ -181,7 +180,7 @@ def _standing(summary: Summary, primary: Ints) -> Floats:
     links, size = summary.links, len(summary.users)
     inside = links.at(primary[links.source] == primary[links.target])
     admirers = np.bincount(
-        np.unique(inside.source.astype(np.int64) * size + inside.target) % size, minlength=size
+        distinct(inside.source.astype(np.int64) * size + inside.target) % size, minlength=size
     )
     activity = np.bincount(np.concatenate((summary.author, links.source)), minlength=size)
     return summary.active * (admirers + activity / (activity.max() + 1))

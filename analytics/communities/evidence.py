@@ -9,8 +9,9 @@ from scipy import sparse
 from analytics.arrays import Floats, Ints, distinct, offsets_of, tallied
 from analytics.communities.census import Census, acts_of
 from analytics.communities.embedding import term_vectors
-from analytics.communities.sums import sums_of_runs
+from analytics.communities.sums import add_rows, sums_of_runs
 from analytics.epoch import Links
+from analytics.simd import aligned
 from analytics.summary import Summary
 
 REPOST_WEIGHT = 8.0  # in other interactions; a repost agrees, where a mention may as well attack
@@ -18,6 +19,8 @@ OUTSIDER_WEIGHT = 2.0  # in words, of naming an account that is never active
 # Bounds on work and memory.
 MOST_SAMPLED_USERS = 20_000
 MOST_CACHED_BYTES = 600_000_000
+MOST_WORDING_BYTES = 100_000_000
+MESSAGES_AT_ONCE = 8192
 USES_AT_ONCE = 5_000_000
 
 
@@ -25,6 +28,7 @@ USES_AT_ONCE = 5_000_000
 class EpochEvidence:
     """Users are numbered as in `Network.users`. A message is a post, or a link that no post carries."""
 
+    index: int
     source: Ints
     target: Ints
     weight: Floats
@@ -63,8 +67,10 @@ class Network:
         self.users = self._census.users  # all who are ever active
         self._term_weight = np.where(self._census.is_account, OUTSIDER_WEIGHT, 1).astype(np.float32)
         self._cache: dict[int, EpochEvidence] = {}
-        self._cached_bytes = 0
-        self._vectors = np.ascontiguousarray(self._term_weight[:, None] * term_vectors(self._uses()))
+        self._wording: dict[tuple[int, int], Floats] = {}  # by epoch and first message
+        self._cached_bytes = self._wording_bytes = 0
+        vectors = term_vectors(self._uses())
+        self._vectors = np.multiply(self._term_weight[:, None], vectors, out=aligned(*vectors.shape))
 
     def __len__(self) -> int:
         """The number of epochs."""
@@ -83,18 +89,19 @@ class Network:
         author, offsets, terms = self._messages(index, summary, links.at(user[links.target] < 0))
         writers = distinct(author)
         evidence = EpochEvidence(
+            index,
             user[inside.source],
             user[inside.target],
             self.relative(inside.weight) * np.where(inside.repost, REPOST_WEIGHT, 1),
             writers,
-            np.searchsorted(writers, author).astype(np.int32),
+            np.searchsorted(writers, author).astype(np.uint32),
             offsets.astype(np.uint32),
             terms,
             np.add.reduceat(self._term_weight[terms], offsets[:-1]),
             user[summary.active],
             acts_of(summary)[summary.active],
         )
-        self._cached_bytes += sum(column.nbytes for column in vars(evidence).values())
+        self._cached_bytes += sum(np.asarray(column).nbytes for column in vars(evidence).values())
         if self._cached_bytes <= MOST_CACHED_BYTES:
             self._cache[index] = evidence
         return evidence
@@ -113,14 +120,21 @@ class Network:
 
     def by_writer(self, epoch: EpochEvidence) -> tuple[Floats, Floats]:
         """How many words each of an epoch's writers wrote, and the sum of their wording."""
-        count = len(epoch.writers)
-        words = np.bincount(epoch.writer, epoch.words, count).astype(np.float32)
-        return words, sums_of_runs(epoch.offsets, epoch.terms, self._vectors, epoch.writer, count)
+        wording = np.zeros((len(epoch.writers), self._vectors.shape[1]), np.float32)
+        for messages, of_messages in self.wording(epoch):
+            add_rows(wording, epoch.writer[messages], of_messages)
+        return np.bincount(epoch.writer, epoch.words, len(wording)).astype(np.float32), wording
 
-    def wording(self, epoch: EpochEvidence, messages: slice) -> Floats:
-        """Messages by directions. It is not kept, since it takes ten times the memory of the terms."""
-        offsets, count = epoch.offsets[messages.start :], len(epoch.writer[messages])
-        return sums_of_runs(offsets, epoch.terms, self._vectors, np.arange(count), count)
+    def wording(self, epoch: EpochEvidence) -> Iterator[tuple[slice, Floats]]:
+        """Messages by directions, some at a time. It takes ten times the memory of the terms."""
+        for start in range(0, len(epoch.writer), MESSAGES_AT_ONCE):
+            if (wording := self._wording.get((epoch.index, start))) is None:
+                offsets = epoch.offsets[start : start + MESSAGES_AT_ONCE + 1]
+                wording = sums_of_runs(offsets, epoch.terms, self._vectors)
+                self._wording_bytes += wording.nbytes
+                if self._wording_bytes <= MOST_WORDING_BYTES:
+                    self._wording[epoch.index, start] = wording
+            yield slice(start, start + MESSAGES_AT_ONCE), wording
 
     def relative(self, weight: Floats) -> Floats:
         """In multiples of the geometric mean, and rounded, so that the weights' unit changes nothing."""

@@ -4,24 +4,27 @@ import numpy as np
 
 from analytics.accelerate import kernel
 from analytics.arrays import Floats, Ints
+from analytics.simd import aligned, prefetch_row
+
+LOOK_AHEAD = 8
 
 
 def sums_by(labels: Ints, table: Floats, count: int) -> Floats:
     """For each label, the sum of the rows that have it."""
     sums = np.zeros((count, table.shape[1]), table.dtype)
-    _add_rows(sums, labels.astype(np.uint32), table)
+    add_rows(sums, labels.astype(np.uint32), table)
     return sums
 
 
-def sums_of_runs(offsets: Ints, rows: Ints, table: Floats, labels: Ints, count: int) -> Floats:
-    """For each label, the sum of the runs that have it. Run r is the rows[offsets[r]:offsets[r + 1]]."""
-    sums = np.zeros((count, table.shape[1]), table.dtype)
-    _add_runs(sums, labels.astype(np.uint32), offsets, rows, table, np.zeros(table.shape[1], table.dtype))
+def sums_of_runs(offsets: Ints, rows: Ints, table: Floats) -> Floats:
+    """Run r is rows[offsets[r]:offsets[r + 1]] of a float32 table."""
+    sums = aligned(len(offsets) - 1, table.shape[1])
+    _add_runs(sums, offsets, rows, table)
     return sums
 
 
 @kernel
-def _add_rows(sums: Floats, labels: Ints, table: Floats) -> None:
+def add_rows(sums: Floats, labels: Ints, table: Floats) -> None:
     for row in range(len(labels)):
         label = labels[row]
         for column in range(table.shape[1]):
@@ -29,13 +32,12 @@ def _add_rows(sums: Floats, labels: Ints, table: Floats) -> None:
 
 
 @kernel
-def _add_runs(sums: Floats, labels: Ints, offsets: Ints, rows: Ints, table: Floats, run_sum: Floats) -> None:
-    for run in range(len(labels)):
+def _add_runs(sums: Floats, offsets: Ints, rows: Ints, table: Floats) -> None:
+    for run in range(len(sums)):
+        for column in range(table.shape[1]):
+            sums[run, column] = 0
         for entry in range(offsets[run], offsets[run + 1]):
+            prefetch_row(table, rows[min(entry + LOOK_AHEAD, len(rows) - 1)])
             row = rows[entry]
-            for column in range(len(run_sum)):
-                run_sum[column] += table[row, column]
-        label = labels[run]
-        for column in range(len(run_sum)):
-            sums[label, column] += run_sum[column]
-            run_sum[column] = 0
+            for column in range(table.shape[1]):
+                sums[run, column] += table[row, column]

@@ -13,7 +13,6 @@ from analytics.communities.sums import sums_by
 
 # Talk drifts, so a group's wording in an epoch is that of its writers then, and of so many usual ones.
 USUAL_WRITERS = 20.0
-MESSAGES_AT_ONCE = 8192  # their wording stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,8 @@ def _wording_votes(
     np.multiply(spread * wording_weight(words)[:, None], unit_rows(own), out=own)
     sums = sums_by(home, own, len(groups)) + scale * groups.wording
     directions, chosen = unit_rows(sums).T, np.zeros(len(writer), np.int32)
-    for start in range(0, len(writer), MESSAGES_AT_ONCE):
-        some = slice(start, start + MESSAGES_AT_ONCE)
-        (these, by), wording = np.unique(writer[some], return_inverse=True), network.wording(epoch, some)
+    for some, wording in network.wording(epoch):
+        these, by = np.unique(writer[some], return_inverse=True)
         others = unit_rows(
             sums[home[these]] - own[these] - scale[home[these]] * users.wording[writers[these]]
         )

@@ -229,6 +229,9 @@ def test_epochs_that_are_read_again_give_what_kept_ones_do(monkeypatch):
     epochs = epochs_of(GROUP, GROUP, GROUP // 3)
     kept = fitted(epochs)
     monkeypatch.setattr(evidence, "MOST_CACHED_BYTES", 0)
+    monkeypatch.setattr(evidence, "MOST_WORDING_BYTES", 0)
+    monkeypatch.setattr(evidence, "MESSAGES_AT_ONCE", 100)
+    monkeypatch.setattr(evidence, "USES_AT_ONCE", 100)
     for one, other in zip(kept, fitted(epochs), strict=True):
         assert one.lives == other.lives
         np.testing.assert_array_equal(one.membership, other.membership)
