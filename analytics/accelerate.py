@@ -1,9 +1,15 @@
 """The numba settings of every kernel."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from filelock import FileLock
+from numba.core import caching, event
+from numba.core.runtime import rtsys
+
+from analytics.progress import tell_of_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,11 +21,50 @@ def kernel(function: Function) -> Function:
     """Compile on first call and keep the code on disk.
 
     Fast-math stays off: it lets sums be reordered to suit the processor, and a seed would then give
-    different results on different machines.
+    different results on different machines. Loops compile several times faster than NumPy's functions.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, **SHARED)(function))
+    compiled: Any = numba.njit(nogil=True, **SHARED)(function)
+    if compiled is not function:  # unless NUMBA_DISABLE_JIT is set
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
     """A part of kernels. It allocates nothing and Python cannot call it, which makes it quick to compile."""
     return cast(Function, numba.njit(forceinline=True, **INNER)(function))
+
+
+class _Cache(caching.FunctionCache):
+    """Numba writes an index and then the code, so processes that compile side by side take turns here."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba's own first imports its whole compiler, which takes longer than loading all the kernels.
+        rtsys.initialize(target_context)
+        with self._turn():
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with self._turn():
+            super().save_overload(sig, data)
+
+    def _turn(self) -> FileLock:
+        return FileLock(Path(self.cache_path) / "kernels.lock")
+
+
+class _Compiling(event.Listener):
+    """Numba compiles one kernel at a time, and its parts within it."""
+
+    depth = 0
+
+    def on_start(self, event: Any) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            tell_of_compiling(True)
+
+    def on_end(self, event: Any) -> None:
+        self.depth -= 1
+        if not self.depth:
+            tell_of_compiling(False)
+
+
+event.register("numba:compile", _Compiling())

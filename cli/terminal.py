@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from analytics.progress import Progress
+from analytics.progress import Progress, showing_compiling
 from cotide.cells import printable
 
 LOG_SECONDS = 10
@@ -43,9 +43,10 @@ class TerminalProgress(Progress):
             *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
         ) as bars:
             task = bars.add_task(printable(description), total=total, count="")
-            yield lambda amount: bars.update(
-                task, advance=amount, count=f"{bars.tasks[0].completed + amount:,.0f}"
-            )
+            with showing_compiling(printable(description), lambda text: bars.update(task, description=text)):
+                yield lambda amount: bars.update(
+                    task, advance=amount, count=f"{bars.tasks[0].completed + amount:,.0f}"
+                )
 
     def _logging(self, description: str, total: float | None) -> Callable[[float], None]:
         done, told = 0.0, time.monotonic()

@@ -66,10 +66,9 @@ class Nodes:
     def joined(self, labels: Ints, count: int | None = None) -> "Nodes":
         """A node for each label."""
         count = int(labels.max()) + 1 if count is None else count
-        totals, wording = sums_by(labels, self.totals, count), sums_by(labels, self.wording, count)
-        ties, totals[:, INSIDE] = self.ties.joined(labels, count)
-        totals[:, SQUARES] = _squares(wording)
-        return Nodes(ties, totals, wording)
+        (ties, inside), wording = self.ties.joined(labels, count), sums_by(labels, self.wording, count)
+        sums = (np.bincount(labels, column, count) for column in (self.degree, self.size, self.weight))
+        return Nodes(ties, np.column_stack((inside, *sums, _squares(wording))), wording)
 
 
 def _squares(wording: Floats) -> Floats:

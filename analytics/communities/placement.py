@@ -155,7 +155,7 @@ def _sweep(
     ends = max(ends, 1e-9)
     by_chance /= 2 * ends
     for g in range(count):
-        _add(groups, g, totals[0], 0.0, 0.0, ends, price)
+        _add(groups, g, totals[0], 0.0, alike[g], ends, price)  # adds nothing, but sets its own score
         _set_tangents(groups, g, ends)
 
     moved = 0
@@ -174,19 +174,19 @@ def _sweep(
                 groups[TIED, labels[neighbours[entry]]] += strengths[entry]
         np.dot(group_wording, wording[node], alike)
         alike[old] -= one[SQUARES]
-        _add(groups, old, one, -1.0, float(alike[old]), ends, price)
+        _add(groups, old, one, -1.0, alike[old], ends, price)
         inside -= groups[TIED, old]
         by_chance -= groups[DEGREE, old] * one[DEGREE] / ends
 
         # Logarithms are most of the cost, so a gain is worked out only where its bound beats the best so far.
         between, expected = ends / 2 - inside, ends / 2 - by_chance
-        staying = _gain(groups, old, float(alike[old]), one, ends, between, expected, price)
+        staying = _gain(groups, old, alike[old], one, ends, between, expected, price)
         staying -= group_price if groups[SIZE, old] < 0.5 else 0.0
         _bound_gains(groups, alike, one, ends, between, expected, price)
         new, best = old, staying + (0.0 if scoring else LEAST_GAIN)
         for g in range(count):
             if (scoring or not groups[GAIN, g] <= best) and g != old and groups[SIZE, g] >= 0.5:
-                groups[GAIN, g] = _gain(groups, g, float(alike[g]), one, ends, between, expected, price)
+                groups[GAIN, g] = _gain(groups, g, alike[g], one, ends, between, expected, price)
                 if groups[GAIN, g] > best:
                     new, best = g, groups[GAIN, g]
         if scoring:
@@ -196,7 +196,7 @@ def _sweep(
 
         by_chance += groups[DEGREE, new] * one[DEGREE] / ends
         inside += groups[TIED, new]
-        _add(groups, new, one, 1.0, float(alike[new]), ends, price)
+        _add(groups, new, one, 1.0, alike[new], ends, price)
         if new != old:
             for direction in range(wording.shape[1]):
                 group_wording[old, direction] -= wording[node, direction]

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from analytics.compiling import compile_ahead
 from cli.commands.options import format_option, together, workspace_option
 from cli.output import print_records
 from cli.terminal import TerminalProgress
@@ -59,6 +60,8 @@ def ingest(
     """
     if not paths and not users:
         raise click.UsageError("Missing argument 'PATH...'.")
+    if not dry_run:
+        compile_ahead()
     from cotide.jobs.ingest import load, preview, raise_if_left_out
     from cotide.jobs.reading import People
     from cotide.readers.options import ReadOptions, kept_columns

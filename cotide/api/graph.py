@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pandas import DataFrame
 
+from analytics.compiling import compile_ahead
 from cotide import arguments
 from cotide.api.inputs import Data, Day, StopWords, Table, inputs_of, read_options
 from cotide.api.messages import naming_arguments
@@ -77,6 +78,7 @@ class Graph:
         if dry_run:
             outcome = ingest.preview(inputs, options, self._progress)
         else:
+            compile_ahead()
             connect = partial(open_database, self.workspace, self._progress)
             outcome = ingest.load(connect, inputs, options, self._progress)
         ingest.raise_if_left_out(outcome, even_in_folders=False)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from analytics.progress import Progress
+from analytics.progress import Progress, showing_compiling
 from cotide.api.messages import in_python
 from cotide.cells import printable
 
@@ -36,4 +36,5 @@ class LibraryProgress(Progress):
                 # Fractions may add up to a hair over the total, which tqdm warns of.
                 bar.update(min(amount, total - bar.n - 1e-9) if total else amount)
 
-            yield advance
+            with showing_compiling(printable(description), bar.set_description_str):
+                yield advance
