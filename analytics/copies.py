@@ -1,10 +1,13 @@
 """Telling original posts from copies, so that repetition is not taken for discussion."""
 
+from concurrent.futures import Executor
+
 import numpy as np
 from scipy import sparse
 
 from analytics.arrays import Floats, Ints, offsets_of, top_indexes
-from analytics.passages import post_hashes, runs_of
+from analytics.parts import each, token_parts
+from analytics.passages import Hashes, judge_runs, moments_of, openings, perhaps_recurring, post_hashes
 from analytics.text import Tokens
 
 RUN_LENGTH = 5
@@ -12,33 +15,42 @@ MAX_SHARED_WORDS = 0.6
 CANDIDATES_PER_PICK = 50
 
 
-def originals_of(tokens: Tokens) -> Ints:
-    """For each post, the earlier one that it repeats, or else itself.
+def originals_of(tokens: Tokens, by_time: Ints, pool: Executor | None = None) -> Ints:
+    """For each post, the earlier one that it repeats, or else itself. `by_time` lists them, earliest first.
 
     A post repeats if an earlier one has the same words in any order, or if half of its runs of
     `RUN_LENGTH` words stand in earlier posts, as when a repost is cut short or a template filled in.
     """
-    _, firsts, same = np.unique(post_hashes(tokens.offsets, tokens.ids), True, True)
+    parts, moment = token_parts(tokens.offsets, tokens.ids), moments_of(by_time)
+    hashes = np.concatenate(
+        list(each(pool, post_hashes, [part.offsets for part in parts], [part.ids for part in parts]))
+    )
+    # From here on, posts go by their place in time.
+    _, firsts, same = np.unique(hashes[by_time], True, True)
     source = firsts[same]
-    post, _, hashes = runs_of(tokens.offsets, tokens.ids, RUN_LENGTH)
-    runs = np.bincount(post, minlength=len(source))
-    order = np.flatnonzero(source[post] == post)
-    order = order[np.argsort(hashes[order])]
-    hashes, post = hashes[order], post[order]
-    opens = np.ones(len(post), bool)
-    opens[1:] = hashes[1:] != hashes[:-1]
-    earliest = np.minimum.reduceat(post, np.flatnonzero(opens))[np.cumsum(opens) - 1]
+    label = np.where(source[moment] == moment, moment, np.int32(-1))
+    repeats = judge_runs(parts, label, RUN_LENGTH, _repeats, pool)
+    post, earliest = map(np.concatenate, zip(*repeats, strict=True))
 
-    repeats = earliest < post
-    post, earliest = post[repeats], earliest[repeats]
     repeated = np.bincount(post, minlength=len(source))
-    copies = np.flatnonzero(2 * repeated >= np.maximum(runs, 1))
+    runs = np.diff(tokens.offsets)[by_time] - RUN_LENGTH + 1
+    is_copy = 2 * repeated >= np.maximum(runs, 1)
     # The median is the post that gave most of the runs, if any one did.
-    middle = offsets_of(repeated)[copies] + repeated[copies] // 2
-    source[copies] = earliest[np.lexsort((earliest, post))][middle]
+    of_copies = is_copy[post]
+    pairs = np.sort(post[of_copies].astype(np.int64) * len(source) + earliest[of_copies])
+    source[is_copy] = pairs[offsets_of(repeated[is_copy])[:-1] + repeated[is_copy] // 2] % len(source)
     while (source[source] != source).any():
         source = source[source]
-    return source
+    return by_time[source[moment]].astype(np.int32)
+
+
+def _repeats(hashes: Hashes, post: Ints) -> tuple[Ints, Ints]:
+    """For each run that an earlier post has too, its own post and the earliest."""
+    order = perhaps_recurring(hashes, 2)
+    order = order[np.argsort(hashes[order])]
+    post, opens = post[order], openings(hashes[order])
+    earliest = np.minimum.reduceat(post, np.flatnonzero(opens))[np.cumsum(opens) - 1]
+    return post[earliest < post], earliest[earliest < post]
 
 
 def best_distinct(counts: sparse.csr_array, scores: Floats, count: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 
@@ -10,10 +11,10 @@ from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, no_ints, positions
 from analytics.boilerplate import boilerplate_tokens
-from analytics.copies import originals_of
 from analytics.text import Tokens, all_words, content_tokens
 
 NOBODY = ""  # the author of posts whose own author was deleted
+STRINGS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -88,22 +89,7 @@ class Epoch:
 
     @cached_property
     def tokens(self) -> Tokens:
-        """Without stop words and boilerplate."""
-        tokens = all_words(self.texts)
-        boilerplate = boilerplate_tokens(tokens.offsets, tokens.ids, self.author, self.by_time)
-        return tokens.keeping(content_tokens(tokens, self.stop_words) & ~boilerplate)
-
-    @cached_property
-    def copy_of(self) -> Ints:
-        """For each post, the earlier one that it repeats, or else itself."""
-        source = np.zeros(len(self.texts), np.int32)
-        source[self.by_time] = self.by_time[originals_of(self.tokens.of_posts(self.by_time))]
-        return source
-
-    @cached_property
-    def original(self) -> Flags:
-        """Posts with words that repeat no earlier post."""
-        return (self.copy_of == np.arange(len(self.texts))) & (np.diff(self.tokens.offsets) > 0)
+        return content_words(self.texts, self.author, self.by_time, self.stop_words)
 
     @cached_property
     def active(self) -> Flags:
@@ -117,8 +103,22 @@ class Epoch:
         digest = hashlib.sha256()
         for strings in (self.users, self.post_ids, self.texts):
             digest.update(np.fromiter(map(len, strings), "<i8", len(strings)).tobytes())
-            digest.update("".join(strings).encode())
+            for start in range(0, len(strings), STRINGS_AT_ONCE):
+                digest.update(b"".join(map(str.encode, strings[start : start + STRINGS_AT_ONCE])))
         links = self.links
         for numbers in (self.author, self.by_time, links.source, links.target, links.post, links.weight):
             digest.update(numbers.astype("<f8").tobytes())
         return digest.hexdigest()
+
+
+def content_words(
+    texts: Sequence[str],
+    author: Ints,
+    by_time: Ints,
+    stop_words: Collection[str],
+    pool: Executor | None = None,
+) -> Tokens:
+    """Without stop words and boilerplate."""
+    tokens = all_words(texts, pool)
+    boilerplate = boilerplate_tokens(tokens.offsets, tokens.ids, author, by_time, pool)
+    return tokens.keeping(content_tokens(tokens, stop_words, pool) & ~boilerplate)

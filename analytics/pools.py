@@ -1,10 +1,6 @@
 """Where work runs: on this machine's threads, or on the workers of a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
 
 
 class ThreadsAndCluster(ThreadPoolExecutor):
@@ -18,9 +14,3 @@ class ThreadsAndCluster(ThreadPoolExecutor):
 def anywhere(pool: Executor | None) -> Executor | None:
     """The pool for work that can be pickled, and that changes nothing but gives a result."""
     return pool.cluster if isinstance(pool, ThreadsAndCluster) else pool
-
-
-def each(pool: Executor | None, work: Callable[..., Result], *columns: Iterable[Any]) -> Iterator[Result]:
-    """As `map`, on the cluster if there is one."""
-    chosen = anywhere(pool)
-    return chosen.map(work, *columns) if chosen else map(work, *columns)

@@ -4,7 +4,8 @@ One language's function word is another's subject ("war" is German for "was"), s
 the stop words of English and of the language that it is written in.
 """
 
-from functools import cache
+from concurrent.futures import Executor
+from functools import cache, partial
 
 import numpy as np
 import regex
@@ -12,6 +13,7 @@ import stopwordsiso
 from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints
+from analytics.parts import Part, each, token_parts
 from analytics.spelling import folded
 
 # The published English lists also drop words that carry topics: bill, state, fire, work, home.
@@ -48,6 +50,8 @@ LATIN = regex.compile(r"\p{Latin}")
 MIN_HITS_IN_POST = 2
 # A few shared spellings ("war", "men") do not show that a language is present at all.
 MIN_WORDS_OF_LANGUAGE = 4
+# A word's code is one of these or, if it is a stop word only in some languages, its row in their table.
+OTHER_WORD, ENGLISH_WORD = -1, -2
 
 
 @cache
@@ -61,44 +65,70 @@ def _languages_by_word() -> dict[str, list[int]]:
     return listing
 
 
-def stop_tokens(words: list[str], offsets: Ints, tokens: Ints) -> Flags:
+def stop_tokens(words: list[str], offsets: Ints, tokens: Ints, pool: Executor | None = None) -> Flags:
     """For each token, whether it is a stop word in its post."""
     listing = _languages_by_word()
-    english = np.fromiter((word in ENGLISH for word in words), bool, len(words))
-    always = english.copy()
-    listed = np.zeros((len(words), len(stopwordsiso.langs())), bool)
-    for place, spelling in enumerate(words):
-        if spelling in listing:
-            listed[place, listing[spelling]] = True
-            always[place] |= not LATIN.search(spelling)
-
-    posts = sparse.csr_array(
-        (np.ones(len(tokens), np.float32), tokens, offsets), (len(offsets) - 1, len(words))
-    )
-    english_hits = posts @ english.astype(np.float32)
-    doubtful = np.flatnonzero((listed.any(axis=1) & ~always)[tokens])
-    word, post = tokens[doubtful], np.searchsorted(offsets, doubtful, side="right") - 1
-    foreign = _in_own_language(word, post, listed, english_hits)
-
-    # Posts too short to show their language follow the majority of the word's uses.
-    mostly_foreign = np.bincount(word, foreign, len(words)) * 2 > np.bincount(word, minlength=len(words))
+    always = np.fromiter(map(ENGLISH.__contains__, words), bool, len(words))
+    code = np.where(always, ENGLISH_WORD, OTHER_WORD).astype(np.int32)
+    known = np.flatnonzero(np.fromiter(map(listing.__contains__, words), bool, len(words)))
+    always[known] = [not LATIN.search(words[place]) for place in known.tolist()]
+    doubtful = known[~always[known]]
     stop = always[tokens]
-    stop[doubtful] = foreign | (mostly_foreign[word] & (english_hits[post] < MIN_HITS_IN_POST))
+    if not len(doubtful):
+        return stop
+    code[doubtful] = np.arange(len(doubtful))
+    listed = np.zeros((len(doubtful), len(stopwordsiso.langs())), bool)
+    for row, place in enumerate(doubtful.tolist()):
+        listed[row, listing[words[place]]] = True
+    coded = code.astype(np.min_scalar_type(ENGLISH_WORD - len(doubtful)))[tokens]
+    stop[coded >= 0] = _stop_uses(offsets, coded, listed, pool)
     return stop
 
 
-def _in_own_language(word: Ints, post: Ints, listed: Flags, english_hits: Floats) -> Flags:
-    """Whether each use of a listed word stands in a post of a language that lists it."""
-    if not len(word):
-        return np.zeros(0, bool)
-    posts, row = np.unique(post, return_inverse=True)
-    uses = sparse.csr_array((np.ones(len(word), bool), (row, word)), (len(posts), len(listed)))
-    hits = (uses.astype(np.float32) @ sparse.csr_array(listed.astype(np.float32))).toarray()
+def _stop_uses(offsets: Ints, coded: Ints, listed: Flags, pool: Executor | None) -> Flags:
+    """For each use of a word of the table `listed`, words by languages, whether it is a stop word there."""
+    parts = token_parts(offsets, coded)
+    hits = sum(each(pool, partial(_hits_by_language, listed), parts), np.zeros(listed.shape[1], np.int64))
     # Related languages tie often; the commoner one in this collection wins.
-    language = (hits + hits.sum(axis=0) / (2 * hits.sum())).argmax(axis=1)
-    best = hits[np.arange(len(posts)), language]
-    decided = (best >= MIN_HITS_IN_POST) & (best > english_hits[posts])
-    foreign = decided[row] & listed[word, language[row]]
+    head_start = hits.astype(np.float32) / np.float32(2 * hits.sum())
+    found = each(pool, partial(_languages, listed, head_start), parts)
+    language, unsure = map(np.concatenate, zip(*found, strict=True))
+
+    word, foreign = coded[coded >= 0], language >= 0
     shown = np.zeros_like(listed)
-    shown[word[foreign], language[row][foreign]] = True
-    return foreign & (shown.sum(axis=0) >= MIN_WORDS_OF_LANGUAGE)[language[row]]
+    shown[word[foreign], language[foreign]] = True
+    foreign &= (shown.sum(axis=0) >= MIN_WORDS_OF_LANGUAGE)[language]
+    # Posts too short to show their language follow the majority of the word's uses.
+    mostly_foreign = np.bincount(word[foreign], minlength=len(listed)) * 2 > np.bincount(word)
+    return foreign | (mostly_foreign[word] & unsure)
+
+
+def _hits(listed: Flags, part: Part) -> tuple[Ints, Ints, sparse.csr_array]:
+    """The post and the word of each use of a listed word, and each post's distinct words by language."""
+    uses = np.flatnonzero(part.ids >= 0)
+    before = np.searchsorted(uses, part.offsets)
+    post, word = np.repeat(np.arange(len(before) - 1), np.diff(before)), part.ids[uses].astype(np.int32)
+    holds = sparse.csr_array((np.ones(len(word), bool), (post, word)), (len(before) - 1, len(listed)))
+    return post, word, holds.astype(np.float32) @ sparse.csr_array(listed).astype(np.float32)
+
+
+def _hits_by_language(listed: Flags, part: Part) -> Ints:
+    return _hits(listed, part)[2].astype(np.int64).sum(axis=0)
+
+
+def _languages(listed: Flags, head_start: Floats, part: Part) -> tuple[Ints, Flags]:
+    """For each use of a listed word: its post's language if that lists it, or else -1; and whether the post
+    is too short to show that it is English."""
+    post, word, all_hits = _hits(listed, part)
+    english = np.diff(np.searchsorted(np.flatnonzero(part.ids == ENGLISH_WORD), part.offsets))
+    # No language has more hits than the post has uses.
+    uses = np.bincount(post, minlength=len(english))
+    posts = np.flatnonzero((uses >= MIN_HITS_IN_POST) & (uses > english))
+    hits = all_hits[posts].toarray()
+    likeliest = (hits + head_start).argmax(axis=1)
+    best = hits[np.arange(len(posts)), likeliest]
+    language = np.full(len(english), -1, np.int8)
+    language[posts] = np.where((best >= MIN_HITS_IN_POST) & (best > english[posts]), likeliest, -1)
+    language = language[post]
+    language[~listed[word, language]] = -1
+    return language, english[post] < MIN_HITS_IN_POST

@@ -1,6 +1,6 @@
 """An epoch without its texts: all that a model of topics and communities needs, and small enough to store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from analytics.arrays import Flags, Ints
-from analytics.epoch import NOBODY, Epoch, Links
+from analytics.copies import originals_of
+from analytics.epoch import NOBODY, Epoch, Links, content_words
+from analytics.parts import text_parts
+from analytics.pools import ThreadsAndCluster
 from analytics.text import Tokens
 
 # Gives the texts of a summary's posts. It may have to read them, so it is called only when they are needed.
@@ -30,15 +33,12 @@ class Summary:
 
     @classmethod
     def of(cls, epoch: Epoch) -> "Summary":
-        return cls(
-            epoch.users,
-            epoch.post_ids,
-            epoch.author,
-            epoch.links,
-            epoch.tokens,
-            epoch.original,
-            epoch.copy_of,
-        )
+        return cls._with(epoch, epoch.tokens, originals_of(epoch.tokens, epoch.by_time))
+
+    @classmethod
+    def _with(cls, epoch: Epoch, tokens: Tokens, copy_of: Ints) -> "Summary":
+        original = (copy_of == np.arange(len(copy_of))) & (np.diff(tokens.offsets) > 0)
+        return cls(epoch.users, epoch.post_ids, epoch.author, epoch.links, tokens, original, copy_of)
 
     @property
     def is_empty(self) -> bool:
@@ -53,7 +53,20 @@ class Summary:
 
 
 def summarise(epoch: Epoch, pool: Executor | None = None) -> Summary:
-    return Summary.of(epoch)
+    """The same with any pool. It waits for the pool, so none of the pool's own threads may call it."""
+    if pool is None:
+        return Summary.of(epoch)
+    posts = epoch.texts, epoch.author, epoch.by_time, epoch.stop_words
+    if isinstance(pool, ThreadsAndCluster) and len(text_parts(epoch.texts)) == 1:
+        return Summary._with(epoch, *pool.cluster.submit(_words_and_copies, *posts).result())
+    return Summary._with(epoch, *_words_and_copies(*posts, pool))
+
+
+def _words_and_copies(
+    texts: list[str], author: Ints, by_time: Ints, stop_words: Collection[str], pool: Executor | None = None
+) -> tuple[Tokens, Ints]:
+    tokens = content_words(texts, author, by_time, stop_words, pool)
+    return tokens, originals_of(tokens, by_time, pool)
 
 
 class Summaries(Sequence[Summary]):

@@ -1,8 +1,10 @@
 """Posts to tokens: hashtags and words of any script, without markup, URLs, handles and stop words."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +14,11 @@ from icu4py.breakers import WordBreaker
 from scipy import sparse
 
 from analytics.arrays import Flags, Ints, expand_ranges, offsets_of
+from analytics.parts import each, text_parts, token_parts
 from analytics.spelling import folded
 from analytics.stopwords import stop_tokens
 
 MAX_WORD_LENGTH = 60
-POSTS_AT_ONCE = 50_000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _NAME = rf"[[\w.+\-]--[{_UNSPACED}]]"
@@ -53,6 +55,16 @@ WORD = regex.compile(
 )
 LETTER = regex.compile(r"\p{L}")
 
+# Arrow splits most pieces between spaces, far faster than `split_words` and to the same words. They are those
+# that only hold characters which folding leaves alone, and nothing at which NOT_PROSE or WORD looks twice.
+_LETTERS = "a-zß-öø-ÿа-џ"
+_IN_WORD = f"{_LETTERS}0-9_"
+PLAIN_CHARACTERS = rf"^[!-%'-?A-~{_LETTERS}À-ÖØ-ÞЀ-Я‘’“”«»–—¡¿]*$"
+NOT_PLAIN = (
+    rf"://|www\.|\..*/|\.(?:com|org|edu|gov)|u/|:.*:|n['’]t|-[0-9]|(?:^|[^{_IN_WORD}])_|[#{_IN_WORD}]#"
+)
+WORDLESS = r"""^(?:https?://[!-~]*|[.,!?;"()]*@\w*[A-Za-z0-9]\w*[.,!?;"()]*:*)$"""  # a URL or a handle
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -79,9 +91,12 @@ class Tokens:
     def keeping(self, kept: Flags) -> "Tokens":
         """Only the flagged tokens, and only the words that they use."""
         ids = self.ids[kept]
-        used = np.bincount(ids, minlength=len(self.words)) > 0
-        words = [self.words[place] for place in np.flatnonzero(used)]
-        return Tokens(words, offsets_of(kept)[self.offsets], (np.cumsum(used, dtype=np.int32) - 1)[ids])
+        used = np.zeros(len(self.words), bool)
+        used[ids] = True
+        parts = token_parts(self.offsets, self.ids)
+        lengths = np.concatenate([np.diff(offsets_of(kept[part.tokens])[part.offsets]) for part in parts])
+        words = list(compress(self.words, used.tolist()))
+        return Tokens(words, offsets_of(lengths), (np.cumsum(used, dtype=np.int32) - 1)[ids])
 
 
 def split_words(text: str) -> list[str]:
@@ -107,29 +122,34 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return tokens.keeping(content_tokens(tokens))
 
 
-def content_tokens(tokens: Tokens, stop_words: Collection[str] = ()) -> Flags:
+def content_tokens(tokens: Tokens, stop_words: Collection[str] = (), pool: Executor | None = None) -> Flags:
     """Which tokens are neither stop words, the user's own included, nor lone letters."""
-    own = {word.removeprefix("#") for entry in stop_words for word in split_words(entry)}
-    unwanted = [
-        word.removeprefix("#") in own or (len(word) == 1 and not IDEOGRAPH.match(word))
-        for word in tokens.words
-    ]
-    return ~(stop_tokens(tokens.words, tokens.offsets, tokens.ids) | np.array(unwanted, bool)[tokens.ids])
+    words = tokens.words
+    own = {
+        mark + word.removeprefix("#")
+        for entry in stop_words
+        for word in split_words(entry)
+        for mark in ("", "#")
+    }
+    wanted = ~np.fromiter(map(own.__contains__, words), bool, len(words))
+    lone = np.flatnonzero(np.fromiter(map(len, words), np.int32, len(words)) == 1)
+    wanted[lone] &= np.array([bool(IDEOGRAPH.match(words[place])) for place in lone.tolist()], bool)
+    return wanted[tokens.ids] & ~stop_tokens(words, tokens.offsets, tokens.ids, pool)
 
 
-def all_words(texts: Sequence[str]) -> Tokens:
-    numbers: dict[str, int] = {}
-    batches = [
-        _number_words(texts[start : start + POSTS_AT_ONCE], numbers)
-        for start in range(0, len(texts), POSTS_AT_ONCE)
-    ]
-    words = sorted(numbers)
-    rank = np.empty(len(words), np.int32)
-    rank[[numbers[word] for word in words]] = np.arange(len(words))
-    nothing = np.zeros(0, np.int32)
-    offsets = offsets_of(np.concatenate([nothing, *(lengths for lengths, _ in batches)]))
-    ids = rank[np.concatenate([nothing, *(ids for _, ids in batches)])]
-    return Tokens(words, offsets, ids)
+def all_words(texts: Sequence[str], pool: Executor | None = None) -> Tokens:
+    parts = list(each(pool, _numbered, [texts[posts] for posts in text_parts(texts)]))
+    found = pc.dictionary_encode(pa.concat_arrays([words for words, _, _ in parts]))
+    # The order of UTF-8 bytes is that of Python's strings.
+    order = pc.sort_indices(found.dictionary).to_numpy()
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order))
+    ranks = np.split(
+        rank[found.indices.to_numpy()], np.cumsum([len(words) for words, _, _ in parts[:-1]], dtype=int)
+    )
+    ids = np.concatenate([own[ids] for own, (_, _, ids) in zip(ranks, parts, strict=True)])
+    offsets = offsets_of(np.concatenate([lengths for _, lengths, _ in parts]))
+    return Tokens(_strings(found.dictionary.take(order)), offsets, ids)
 
 
 def without_markup(texts: Sequence[str]) -> pa.Array:
@@ -141,15 +161,37 @@ def without_markup(texts: Sequence[str]) -> pa.Array:
     return pc.replace_substring_regex(plain, MARKUP, " ")
 
 
-def _number_words(texts: Sequence[str], numbers: dict[str, int]) -> tuple[Ints, Ints]:
-    """Words in each text, and their numbers. Each distinct piece between spaces is analysed once."""
+def _numbered(texts: Sequence[str]) -> tuple[pa.Array, Ints, Ints]:
+    """The distinct words, how many words each text has, and their numbers. Equal pieces are split once."""
     pieces = pc.utf8_split_whitespace(without_markup(texts))
     encoded = pc.dictionary_encode(pieces.flatten())
-    analysed = [split_words(piece) for piece in encoded.dictionary.to_pylist()]
-    sizes = np.fromiter(map(len, analysed), np.int64, len(analysed))
-    numbered = np.array(
-        [numbers.setdefault(word, len(numbers)) for found in analysed for word in found], np.int32
-    )
-    piece = encoded.indices.to_numpy()
-    ids = numbered[expand_ranges(offsets_of(sizes)[piece], sizes[piece])]
-    return np.diff(offsets_of(sizes[piece])[pieces.offsets.to_numpy()]), ids
+    words, of_piece = _split_pieces(encoded.dictionary)
+    numbered = pc.dictionary_encode(words.take(np.argsort(of_piece, kind="stable")))
+    sizes, piece = np.bincount(of_piece, minlength=len(encoded.dictionary)), encoded.indices.to_numpy()
+    ids = numbered.indices.to_numpy()[expand_ranges(offsets_of(sizes)[piece], sizes[piece])]
+    return numbered.dictionary, np.diff(offsets_of(sizes[piece])[pieces.offsets.to_numpy()]), ids
+
+
+def _split_pieces(pieces: pa.Array) -> tuple[pa.Array, Ints]:
+    """What `split_words` makes of pieces without spaces: all the words, and the piece of each."""
+    lower = pc.utf8_lower(pieces)
+    is_plain = _matches(pieces, PLAIN_CHARACTERS) & ~_matches(lower, NOT_PLAIN)
+    plain, others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
+    others = others[~_matches(pieces.take(others), WORDLESS)]
+
+    split = pc.split_pattern_regex(lower.take(plain), f"[^#{_IN_WORD}]+")
+    words = split.flatten()
+    kept = _matches(words, f"[{_LETTERS}]") & (pc.utf8_length(words).to_numpy() <= MAX_WORD_LENGTH)
+    analysed = list(map(split_words, _strings(pieces.take(others))))
+    other_words = pa.array(list(chain.from_iterable(analysed)), words.type)
+    of_plain = np.repeat(plain, np.diff(split.offsets.to_numpy()))[kept]
+    of_others = np.repeat(others, np.fromiter(map(len, analysed), np.int64, len(analysed)))
+    return pa.concat_arrays([words.filter(kept), other_words]), np.concatenate((of_plain, of_others))
+
+
+def _matches(strings: pa.Array, pattern: str) -> Flags:
+    return np.asarray(pc.match_substring_regex(strings, pattern))
+
+
+def _strings(strings: pa.Array) -> list[str]:
+    return list(strings.to_numpy(zero_copy_only=False).tolist())

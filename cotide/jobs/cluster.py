@@ -9,13 +9,14 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Condition, Event, Thread
 from typing import Any, TypeVar
 
 import cloudpickle
 from distributed import Client, KilledWorker
+from distributed.comm import CommClosedError
 
 from analytics.errors import CotideError
 from cotide import __version__
@@ -34,14 +35,13 @@ class Cluster(Executor):
 
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connected(address)
-        self._tasks = self._client.get_executor(pure=False)
-        self._pending: set[Future[Any]] = set()
+        self._under_way: set[Future[Any]] = set()
         self._changed, self._closed = Condition(), Event()
         self._fault: CotideError | None = None
         try:
             self._threads = self._checked_threads()
         except BaseException:
-            self._client.close()
+            self.shutdown()
             raise
         Thread(target=self._watch, daemon=True).start()
 
@@ -50,102 +50,103 @@ class Cluster(Executor):
 
     def map(self, fn: Callable[..., Result], *columns: Iterable[Any], **unused: Any) -> Iterator[Result]:
         """The function, with all that is bound to it, is sent once."""
-        shared = self._client.submit(bytes, _pickled(fn), pure=False)
+        with self._explaining():
+            shared = self._client.submit(bytes, _pickled(fn), pure=False)
         futures = [self._submit(shared, arguments) for arguments in zip(*columns, strict=False)]
         futures.reverse()
         return (futures.pop().result() for _ in range(len(futures)))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._closed.set()
-        self._fail(CotideError("the connection to the Dask scheduler is closed"))
-        self._client.close()
+        with suppress(OSError):  # as when the scheduler has gone
+            self._client.close()
 
     def _checked_threads(self) -> int:
-        try:
-            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
-            versions = self._client.run(_on_a_worker()[0], on_error="ignore")
-            threads = sum(self._client.nthreads().values())
-        except TimeoutError:
-            raise self._no_workers() from None
-        except OSError:
-            raise self._lost() from None
-        for worker, version in sorted(versions.items()):
-            if version != __version__:
-                raise _other_version(f"the Dask worker at {worker}", version)
-        return int(threads)
+        with self._explaining():
+            try:
+                self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            except TimeoutError:
+                raise self._no_workers() from None
+            for worker, version in sorted(self._client.run(_on_a_worker()[0], on_error="ignore").items()):
+                if version != __version__:
+                    raise _other_version(f"the Dask worker at {worker}", version)
+            return int(sum(self._client.nthreads().values()))
 
     def _submit(self, work: Any, arguments: tuple[Any, ...]) -> Future[Any]:
-        future: Future[Any] = Future()
+        future, pickled = Future[Any](), _pickled(arguments)
         future.set_running_or_notify_cancel()
         with self._changed:
-            self._changed.wait_for(lambda: len(self._pending) < TASKS_A_THREAD * max(self._threads, 1))
+            self._changed.wait_for(lambda: len(self._under_way) < TASKS_A_THREAD * max(self._threads, 1))
             if self._fault:
                 raise self._fault
-            self._pending.add(future)
-        task = self._tasks.submit(_on_a_worker()[1], __version__, work, _pickled(arguments))
-        task.add_done_callback(partial(self._finish, future))
+            self._under_way.add(future)
+        # A daemon, since a wait for Dask may never end once the scheduler has gone.
+        Thread(target=self._run, args=(future, work, pickled), daemon=True).start()
         return future
 
-    def _finish(self, future: Future[Any], task: Future[tuple[str | None, bytes]]) -> None:
-        with self._changed:
-            if future not in self._pending:
-                return
-            self._pending.remove(future)
-            self._changed.notify_all()
+    def _run(self, future: Future[Any], work: Any, arguments: bytes) -> None:
         try:
-            future.set_result(self._result(task))
-        except Exception as error:
-            future.set_exception(error)
+            with self._explaining():
+                task = self._client.submit(_on_a_worker()[1], __version__, work, arguments, pure=False)
+                version, result = task.result()
+                if version != __version__:
+                    raise _other_version("a Dask worker that has just joined", version)
+                self._settle(future, pickle.loads(result))
+        except CotideError as error:
+            self._settle(future, error=error)
 
-    def _result(self, task: Future[tuple[str | None, bytes]]) -> Any:
-        error = None if task.cancelled() else task.exception()
-        if task.cancelled() or isinstance(error, OSError):
-            raise self._lost()
-        if isinstance(error, CotideError):
-            raise error
-        if isinstance(error, KilledWorker):
-            raise CotideError("one task has ended several Dask workers in turn: give each more memory")
-        if error:
-            raise CotideError(f"a task failed on the Dask cluster: {error!r}")
-        version, result = task.result()
-        if version != __version__:
-            raise _other_version("a Dask worker that has just joined", version)
-        return pickle.loads(result)
+    def _settle(self, future: Future[Any], result: Any = None, error: CotideError | None = None) -> None:
+        """The first outcome stands."""
+        with self._changed:
+            if future in self._under_way:
+                self._under_way.remove(future)
+                future.set_exception(error) if error else future.set_result(result)
+                self._changed.notify_all()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except CotideError:
+            raise
+        except KilledWorker:
+            raise CotideError(
+                "one task has ended several Dask workers in turn: give each more memory"
+            ) from None
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, CommClosedError):
+                raise self._lost() from None
+            raise CotideError(f"a task failed on the Dask cluster: {error!r}") from None
 
     def _watch(self) -> None:
-        """Dask itself would wait for ever for a worker."""
+        """Dask itself would wait for ever for a worker, and may for a scheduler."""
         last_seen = time.monotonic()
-        while not self._closed.wait(WATCH_SECONDS):
-            threads = 0
-            with suppress(Exception):  # whatever the cause, no worker is to be had
-                threads = sum(self._client.nthreads().values())
-            with self._changed:
-                self._threads = threads
-                self._changed.notify_all()
-            if threads or not self._pending:
+        while not self._closed.wait(WATCH_SECONDS) and self._client.status == "running":
+            with suppress(Exception):  # a busy scheduler is asked again, and a lost one ends the loop
+                self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+            if self._threads or not self._under_way:
                 last_seen = time.monotonic()
-            if self._client.status != "running":
-                self._fail(self._lost())
             elif time.monotonic() - last_seen > WORKER_SECONDS:
-                self._fail(self._no_workers())
+                self._give_up(self._no_workers())
+        self._give_up(self._lost())
 
-    def _fail(self, fault: CotideError) -> None:
+    def _give_up(self, fault: CotideError) -> None:
         with self._changed:
             self._fault = self._fault or fault
-            while self._pending:
-                self._pending.pop().set_exception(self._fault)
-            self._changed.notify_all()
-
-    def _no_workers(self) -> CotideError:
-        return CotideError(f"the Dask scheduler at {self._address} has no workers")
+            for future in list(self._under_way):
+                self._settle(future, error=self._fault)
 
     def _lost(self) -> CotideError:
         return CotideError(f"lost the Dask scheduler at {self._address}: once it is back, run this again")
 
+    def _no_workers(self) -> CotideError:
+        return CotideError(f"the Dask scheduler at {self._address} has no workers")
+
 
 def _connected(address: str) -> Any:
     # Dask would log tracebacks of faults that get one line here, and warn of tasks that carry their input.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -38,4 +38,6 @@ def test_reposts_and_filled_templates_are_not_original():
         "river": 6,
         "": 7,
     }
-    assert originals_of(tokenise(list(repeated))).tolist() == list(repeated.values())
+    assert originals_of(tokenise(list(repeated)), np.arange(len(repeated))).tolist() == list(
+        repeated.values()
+    )
