@@ -25,6 +25,11 @@ def open_database(workspace: Path, progress: Progress, local: bool = False) -> I
         yield database
 
 
+def own_server(workspace: Path, progress: Progress) -> LocalServer | None:
+    """The workspace's server, unless NEO4J_URI names another."""
+    return None if address_from_environment() else LocalServer(workspace, progress)
+
+
 def has_database(workspace: Path) -> bool:
     return address_from_environment() is not None or LocalServer(workspace, Progress()).exists()
 

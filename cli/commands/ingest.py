@@ -65,7 +65,7 @@ def ingest(
     from cotide.jobs.ingest import load, preview, raise_if_left_out
     from cotide.jobs.reading import People
     from cotide.readers.options import ReadOptions, kept_columns
-    from cotide.workspace import open_database
+    from cotide.workspace import open_database, own_server
 
     options["keep"] = kept_columns(options["keep"])
     progress, read_options = TerminalProgress(), ReadOptions(**options)
@@ -73,7 +73,8 @@ def ingest(
     if dry_run:
         outcome = preview(inputs, read_options, progress)
     else:
-        outcome = load(partial(open_database, workspace, progress), inputs, read_options, progress)
+        connect = partial(open_database, workspace, progress)
+        outcome = load(connect, inputs, read_options, progress, own_server(workspace, progress))
     if len(outcome.rows) > len(outcome.faults):
         print_records(outcome.rows, format)
     raise_if_left_out(outcome, even_in_folders=True)

@@ -24,7 +24,7 @@ from cotide.jobs.users import merge_users
 from cotide.jobs.workers import workers
 from cotide.report.page import write_report
 from cotide.study.findings import Findings
-from cotide.workspace import open_database, open_existing
+from cotide.workspace import open_database, open_existing, own_server
 from graphstore.address import address_from_environment
 from graphstore.database import Database
 from graphstore.local.server import LocalServer
@@ -80,7 +80,8 @@ class Graph:
         else:
             compile_ahead()
             connect = partial(open_database, self.workspace, self._progress)
-            outcome = ingest.load(connect, inputs, options, self._progress)
+            server = own_server(self.workspace, self._progress)
+            outcome = ingest.load(connect, inputs, options, self._progress, server)
         ingest.raise_if_left_out(outcome, even_in_folders=False)
         return DataFrame(outcome.rows)
 

@@ -8,8 +8,9 @@ from functools import cache
 from analytics.errors import CotideError
 from analytics.progress import Progress
 from cotide.corpora.memory import MemoryCorpus
+from cotide.jobs.first_load import FirstLoader
 from cotide.jobs.loads import in_words, take_back
-from cotide.jobs.reading import FRAME, Input, Outcome, Part, read_all
+from cotide.jobs.reading import FRAME, Input, Outcome, Part, read_all, tell_of_two_sites
 from cotide.readers.options import ReadOptions
 from graphstore import removed_names
 from graphstore.database import Database, Row
@@ -17,9 +18,12 @@ from graphstore.loading.accounts import Accounts
 from graphstore.loading.graph_users import stored_users
 from graphstore.loading.ingest import DATA_LOCK, ingest
 from graphstore.loading.loads import LOADED, Reading, begin_load, related_loads, set_state
-from graphstore.loading.sightings import User
+from graphstore.local.importer import ImportFailed
+from graphstore.local.server import LocalServer
 from graphstore.lock import Writer, sole_writer
 from graphstore.records import COAUTHORS, Item, Record, Source
+
+SHOWN = ("posts", "interactions", "users", "known")
 
 
 def preview(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Outcome:
@@ -39,17 +43,33 @@ def load(
     inputs: Sequence[Input],
     options: ReadOptions,
     progress: Progress,
+    server: LocalServer | None = None,
 ) -> Outcome:
-    """For each file, how much of it was new. No server is started until a file proves readable."""
-    with ExitStack() as stack:
+    """For each file, how much of it was new. No server is started until a file proves readable.
 
-        @cache
-        def loader() -> _GraphLoader:
-            database = stack.enter_context(connect())
-            return _GraphLoader(stack.enter_context(sole_writer(database, DATA_LOCK)), progress)
+    `server` is the one that `connect` reaches, if that is cotide's own and may take a bulk import.
+    """
 
-        shown = ("posts", "interactions", "users", "known")
-        return read_all(inputs, options, progress, lambda *file: loader().take(*file), shown)
+    def attempt(server: LocalServer | None) -> Outcome:
+        with ExitStack() as stack:
+
+            @cache
+            def writer() -> Writer:
+                return stack.enter_context(sole_writer(stack.enter_context(connect()), DATA_LOCK))
+
+            loader = _GraphLoader(writer, progress)
+            if not server:
+                return read_all(inputs, options, progress, loader.take, SHOWN)
+            first = stack.enter_context(FirstLoader(server, writer, loader.take, progress))
+            outcome = read_all(inputs, options, progress, first.take, SHOWN)
+            first.finish()
+            return outcome
+
+    try:
+        return attempt(server)
+    except ImportFailed as failure:
+        progress.notice(f"The bulk importer could not be used ({failure}), so the data is read again.")
+    return attempt(None)
 
 
 def load_in_memory(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> MemoryCorpus:
@@ -57,7 +77,7 @@ def load_in_memory(inputs: Sequence[Input], options: ReadOptions, progress: Prog
 
     def take(part: Part, source: Source, items: Iterator[Item]) -> Counter[str]:
         counts = corpus.ingest(items, source.platform)
-        _tell_of_two_sites(part.name, corpus.kept_apart, progress)
+        tell_of_two_sites(part.name, corpus.kept_apart, progress)
         return counts
 
     raise_if_left_out(read_all(inputs, options, progress, take, ()), even_in_folders=False)
@@ -77,12 +97,12 @@ def raise_if_left_out(outcome: Outcome, even_in_folders: bool) -> None:
 
 
 class _GraphLoader:
-    def __init__(self, writer: Writer, progress: Progress) -> None:
+    def __init__(self, writer: Callable[[], Writer], progress: Progress) -> None:
         self._writer, self._progress = writer, progress
         self._accounts: Accounts | None = None  # to spare reading the users again for each file
 
     def take(self, part: Part, source: Source, items: Iterator[Item]) -> Counter[str]:
-        writer, reading = self._writer, part.reading(source)
+        writer, reading = self._writer(), part.reading(source)
         related = related_loads(writer.database, reading)
         self._tell_if_changed(part.name, reading, related)
         this = begin_load(writer, reading, related)
@@ -91,7 +111,7 @@ class _GraphLoader:
         accounts.begin(this)
         counts = ingest(writer, accounts, items)
         removed_names.forget_those_of(writer, accounts.users)
-        _tell_of_two_sites(part.name, accounts.kept_apart, self._progress)
+        tell_of_two_sites(part.name, accounts.kept_apart, self._progress)
         if this.replaces:
             gone = take_back(writer, this.replaces, self._progress)
             self._progress.notice(
@@ -111,13 +131,3 @@ class _GraphLoader:
                 f"{name}: the file has changed since it was loaded as {earlier}. What it held then stays, "
                 f"unless you run cotide remove load {earlier}"
             )
-
-
-def _tell_of_two_sites(name: str, pairs: Sequence[tuple[User, User]], progress: Progress) -> None:
-    if pairs:
-        stored, new = pairs[0]
-        progress.notice(
-            f"{name}: {len(pairs):,} users have the id of a user with another name, as {new.name} has "
-            f"{stored.name}'s {new.account}, and are taken for another site's. Give --site NAME to say which "
-            "files come from one site, or join two users with cotide merge."
-        )

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import asdict
 from functools import partial
@@ -18,6 +19,7 @@ from cotide.readers.sources import check_options, find_inputs, open_source
 from cotide.readers.streams import Unreadable
 from graphstore.database import Row
 from graphstore.loading.loads import Reading
+from graphstore.loading.sightings import User
 from graphstore.records import BadRow, Item, Record, Remark, Source
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ class Part(NamedTuple):
     content: "tuple[Path, ...] | DataFrame"
     options: ReadOptions
     of_people: bool = False
+    share: float = 1.0  # of the bytes of all that is to be read, as far as that is known
 
     def open(self) -> AbstractContextManager[Source]:
         if isinstance(self.content, tuple):
@@ -116,6 +119,7 @@ def read_all(
         outcome.named_faults.extend([str(error)] * was_named)
 
     paths = [input for input in inputs if isinstance(input, Path)]
+    named_bytes = _bytes(paths)
     for input in inputs:
         if isinstance(input, Path) and folders.only_serves(input, paths):
             continue
@@ -125,8 +129,11 @@ def read_all(
             except Unreadable as error:
                 leave_out(str(input), error, was_named=True)
                 continue
-            for part in parts:
+            sizes = [_bytes(part.content) if isinstance(part.content, tuple) else 0 for part in parts]
+            total = sum(sizes) + named_bytes - (_bytes([input]) if isinstance(input, Path) else 0)
+            for part, size in zip(parts, sizes, strict=True):
                 try:
+                    part = part._replace(share=size / total if size else 1.0)
                     outcome.rows.append(_read(part, progress, take, shown))
                 except Unreadable as error:
                     leave_out(part.name, error, was_named=len(parts) == 1)
@@ -136,6 +143,10 @@ def read_all(
     if outcome.faults:
         outcome.rows[:] = [row | {"error": row.get("error")} for row in outcome.rows]
     return outcome
+
+
+def _bytes(paths: Iterable[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if os.path.isfile(path))
 
 
 def _parts(
@@ -229,6 +240,16 @@ class _Tally:
             )
         if not self.good and not self.bad:
             self._progress.notice(f"{self._part.name}: found no posts.")
+
+
+def tell_of_two_sites(name: str, pairs: Sequence[tuple[User, User]], progress: Progress) -> None:
+    if pairs:
+        stored, new = pairs[0]
+        progress.notice(
+            f"{name}: {len(pairs):,} users have the id of a user with another name, as {new.name} has "
+            f"{stored.name}'s {new.account}, and are taken for another site's. Give --site NAME to say which "
+            "files come from one site, or join two users with cotide merge."
+        )
 
 
 def _storable(name: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cotide.readers.values import PLACEHOLDER
+from cotide.readers.values import PLACEHOLDER, REMEMBERED_USERS
 from graphstore.records import Account, Link
 
 LATIN = r"0-9A-Za-z_À-ÖØ-öø-ɏḀ-ỿ"
@@ -59,7 +59,7 @@ STRENGTH = {"mention": 0, "reply": 2, "quote": 3, "repost": 4}
 
 def links_in(text: str, pattern: re.Pattern[str] = MENTION) -> tuple[Link, ...]:
     """One link for each user named, of the strongest kind that names them."""
-    found = pattern.findall(text)
+    found = pattern.findall(text) if "@" in text or pattern is not MENTION else None
     if not found:
         return ()
     if "/@" in text or "`" in text:
@@ -96,7 +96,7 @@ def link_to(kind: str, target: Account | None, parent: str | None = None) -> Lin
     return Link(kind, target) if target else Link(kind, None, parent)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=REMEMBERED_USERS)
 def _keyed_link(marker: str, handle: str, has_keywords: bool) -> tuple[str, Link] | None:
     key = handle.casefold()
     if TIME_OF_DAY.fullmatch(key) or PLACEHOLDER.fullmatch(key) or (has_keywords and key in NOBODY):

@@ -13,6 +13,9 @@ MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None
 FLOAT = re.compile(r"\d+\.0+|\d(?:[.,](\d+))?[eE]\+(\d{1,3})|\d\.(\d+)[eE](\d{1,3})")
 # rtweet writes x123, and people write '123 or ="123", to keep spreadsheets from rounding.
 GUARDED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|x(\d{15,})""")
+# Most ids are one of these, which no rule below changes.
+PLAIN_ID = re.compile(r"[0-9]{1,99}|[a-wyzA-Z][!-~]{0,98}")
+REMEMBERED_USERS = 1 << 20  # so many handles are cleaned once each, however often they appear
 EXACT_IN_SPREADSHEETS = 10**15
 SHOWN_IN_FULL_BY_SPREADSHEETS = 10**11
 NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0xA0: 0x20}  # full-width letters
@@ -56,7 +59,7 @@ def text_of(value: object) -> str:
 
 
 def id_of(value: object) -> str | None:
-    if type(value) is str and len(value) < 100 and value.isascii() and value.isdigit():
+    if type(value) is str and PLAIN_ID.fullmatch(value) and value not in MISSING:
         return value
     if is_missing(value):
         return None
@@ -90,7 +93,8 @@ def account(handle: object, lasting_id: object = None, name: object = None) -> A
 
 def author(handle: object, lasting_id: object = None, name: object = None) -> Account | None:
     """None for a placeholder such as [deleted]. A blank is a fault."""
-    user = account(handle, lasting_id, name)
+    is_bare = type(handle) is str and lasting_id is None and name is None and len(handle) < 100
+    user = _remembered_account(handle, None) if is_bare else account(handle, lasting_id, name)
     if user is None and not name_of(handle).removeprefix("@") and is_missing(lasting_id):
         raise ValueError("no author")
     return user
@@ -112,7 +116,7 @@ def _account(handle: object, lasting_id: object) -> Account | None:
     return Account(name, key) if name or key else None
 
 
-_remembered_account = lru_cache(maxsize=1 << 15)(_account)
+_remembered_account = lru_cache(maxsize=REMEMBERED_USERS)(_account)
 
 
 def _whole(number: re.Match[str]) -> str:

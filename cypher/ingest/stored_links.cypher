@@ -10,6 +10,6 @@ CALL () {
 }
 RETURN collect([
   elementId(source), elementId(target), link.kind, link.weight, link.post, link.row,
-  CASE WHEN link.at IS :: ZONED DATETIME THEN link.at.epochSeconds * 1000000 + link.at.microsecond END,
+  CASE WHEN link.at IS :: ZONED DATETIME THEN (link.at.epochMillis - link.at.millisecond) * 1000 + link.at.microsecond END,
   link {.*, at: null}, elementId(link)
 ]) AS links

@@ -3,5 +3,5 @@ WITH DISTINCT source
 MATCH (waiting:CotideWaiting)-[:COTIDE_SENT_BY]->(source) WHERE waiting.post IN $posts
 RETURN collect([
   waiting.key, waiting.parent, elementId(source), waiting.kind, waiting.weight, waiting.post, waiting.row,
-  waiting.at.epochSeconds * 1000000 + waiting.at.microsecond, coalesce(waiting.cotideLoads, [])
+  (waiting.at.epochMillis - waiting.at.millisecond) * 1000 + waiting.at.microsecond, coalesce(waiting.cotideLoads, [])
 ]) AS links

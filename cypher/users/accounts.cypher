@@ -2,5 +2,5 @@
 MATCH (user:User {cotide: true})
 RETURN collect([
   elementId(user), user.account, coalesce(user.handles, []), coalesce(user.takenHandles, []),
-  user.namedAt.epochSeconds * 1000000 + user.namedAt.microsecond, user.cotideSeen
+  (user.namedAt.epochMillis - user.namedAt.millisecond) * 1000 + user.namedAt.microsecond, user.cotideSeen
 ]) AS users

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from graphstore.database import Transaction
 from graphstore.loading.provenance import LOADS, Properties
-from graphstore.loading.store import Changes, Interaction, Post, Version, WaitingLink, digest
-from graphstore.loading.versions import packed
+from graphstore.loading.store import Changes, Interaction, Post, Version, WaitingLink
+from graphstore.loading.versions import stored_version
 from graphstore.records import Deletion, split_time
 
 
@@ -60,10 +60,7 @@ class GraphPosts:
         self._transaction.run("ingest/create_waiting", links=rows)
 
     def add_versions(self, versions: list[Version]) -> None:
-        rows = []
-        for load, record, authors in versions:
-            content = packed(record)
-            rows.append((digest(load, content), record.id, load, authors, content))
+        rows = [tuple(stored_version(version)) for version in versions]
         self._transaction.run("ingest/create_versions", versions=rows)
 
     def add_deletions(self, deletions: list[Deletion], load: int) -> None:

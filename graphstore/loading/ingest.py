@@ -44,14 +44,21 @@ def ingest(writer: Writer, accounts: Accounts, items: Iterable[Item]) -> Counter
             storing.append((keys, pool.submit(writer.writing, partial(store, batch=batch), lane)))
         for _, stored in storing:
             counts += stored.result()
+    counts["users"] = len(accounts.users) - users_before
+    settle(writer, accounts, moved, counts)
+    return counts
+
+
+def settle(writer: Writer, accounts: Accounts, moved: dict[str, str], counts: Counter[str]) -> None:
+    """The steps that need all of a load to be stored. They add to its counts."""
+    users_before = len(accounts.users)
     counts["joined"] = _join_doubles(writer, accounts)
     counts["interactions"] += resolve_waiting(writer, moved, accounts.load)
-    counts += apply_deletions(writer, accounts)
+    counts.update(apply_deletions(writer, accounts))
     if may_leave_users_unused(counts):
         _drop_unused(writer, accounts)
     counts["waiting"] = writer.database.value("ingest/count_waiting", load=accounts.load.number)
-    counts["users"] = max(len(accounts.users) - users_before, 0)
-    return counts
+    counts["users"] = max(counts["users"] + len(accounts.users) - users_before, 0)
 
 
 def _join_doubles(writer: Writer, accounts: Accounts) -> int:

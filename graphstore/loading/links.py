@@ -27,7 +27,7 @@ def links_of(entries: Iterable[Entry], load: int) -> tuple[list[Interaction], li
     waiting: list[WaitingLink] = []
     bare = provenance.first_brought(load, None, LINK_NAMES)
     for record, authors, targets in entries:
-        if not authors:
+        if not authors or (not targets and len(authors) == 1):
             continue
         author, at = authors[0], record.at
         source = author.element

@@ -29,24 +29,31 @@ def related_loads(database: Database, reading: Reading) -> list[Row]:
 
 
 def begin_load(writer: Writer, reading: Reading, loads: list[Row]) -> Load:
-    """The same file read in the same way is the same load again. Read in another way, it replaces that.
+    """`loads` are the related ones."""
+    load, record = which_load(reading, loads)
+    if record:
+        writer.write("loads/create", load=record)
+    return load
 
-    `loads` are the related ones.
+
+def which_load(reading: Reading, loads: list[Row]) -> tuple[Load, Row | None]:
+    """The load and, if it is new, its record.
+
+    The same file read in the same way is the same load again. Read in another way, it replaces that.
     """
     same_content = [load for load in loads if load["content"] == reading.content]
     replaced = [load for load in same_content if load["options"] != reading.options]
     again = [load for load in same_content if load not in replaced and load["file"] == reading.file]
     number = again[0]["number"] if again else 1 + max((load["number"] for load in loads), default=0)
+    record = None
     if not again:
         taken = {load["name"] for load in loads if load not in replaced}
         names = (
             reading.name if count == 1 else f"{reading.name}~{count}" for count in range(1, len(loads) + 2)
         )
         name = next(name for name in names if name not in taken)
-        writer.write(
-            "loads/create", load=reading._asdict() | {"name": name, "number": number, "state": LOADING}
-        )
-    return Load(number, reading.platform, frozenset(load["number"] for load in replaced))
+        record = reading._asdict() | {"name": name, "number": number, "state": LOADING}
+    return Load(number, reading.platform, frozenset(load["number"] for load in replaced)), record
 
 
 def set_state(writer: Writer, numbers: frozenset[int], state: str) -> None:

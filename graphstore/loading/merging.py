@@ -33,7 +33,9 @@ def batched(items: Iterable[Item], accounts: Accounts) -> Iterator[Batch]:
         gathered.append(item)
         rows += 1
         if isinstance(item, Record):
-            rows += len(item.links) + len(item.coauthors) * (len(item.coauthors) + 2)
+            rows += len(item.links)
+            if item.coauthors:
+                rows += len(item.coauthors) * (len(item.coauthors) + 2)
             characters += len(item.text or "")
         if rows >= BATCH_ROWS or characters >= BATCH_CHARACTERS:
             yield _batch(gathered, accounts)
@@ -45,16 +47,19 @@ def batched(items: Iterable[Item], accounts: Accounts) -> Iterator[Batch]:
 def _batch(items: list[Item], accounts: Accounts) -> Batch:
     records = [item for item in items if isinstance(item, Record)]
     accounts.weigh(record.author for record in records if record.author and record.author.id)
-    entries = [
-        Entry(
-            record,
-            [accounts.author(author, record.at) for author in (record.author, *record.coauthors) if author],
-            [accounts.named(link.target) if link.target else None for link in record.links],
-        )
-        for record in records
-    ]
-    deletions = [item for item in items if isinstance(item, Deletion)]
-    return Batch(entries, deletions, [item for item in items if isinstance(item, Profile)])
+    entries = []
+    for record in records:  # plain loops, since a comprehension for each record would cost a call
+        at = record.at
+        authors = [accounts.author(record.author, at)] if record.author else []
+        for coauthor in record.coauthors:
+            authors.append(accounts.author(coauthor, at))
+        targets = []
+        for link in record.links:
+            targets.append(accounts.named(link.target) if link.target else None)
+        entries.append(Entry(record, authors, targets))
+    others = items if len(records) < len(items) else []
+    deletions = [item for item in others if isinstance(item, Deletion)]
+    return Batch(entries, deletions, [item for item in others if isinstance(item, Profile)])
 
 
 def merge(store: PostStore, batch: Batch, accounts: Accounts, moved: dict[str, str]) -> Counter[str]:
@@ -192,10 +197,14 @@ class _PostMerger:
             properties = {**cleared, **properties, EDITED: None}
             if record.id in self._stored:
                 self._rewritten[record.id] = None
-        properties = provenance.with_attributes(properties, load, record.attributes, POST_NAMES)
+        if record.attributes:
+            properties = provenance.with_attributes(properties, load, record.attributes, POST_NAMES)
         if record.edited:
             properties = {**properties, EDITED: record.edited}
-        authors = list(dict.fromkeys(user.element for user in entry.authors if user.element))
+        if len(entry.authors) == 1 and (element := entry.authors[0].element):
+            authors = [element]
+        else:
+            authors = list(dict.fromkeys(user.element for user in entry.authors if user.element))
         self._posts[record.id] = Post(record.id, authors, record.at, record.text, properties)
         self.shown[record.id] = [entry]
 

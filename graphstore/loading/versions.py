@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
 from graphstore.loading.accounts import Accounts
 from graphstore.loading.links import COAUTHOR
@@ -14,8 +15,22 @@ from graphstore.loading.provenance import (
     given_by_loads,
     loads_of,
 )
-from graphstore.loading.store import Post, PostStore, Version
+from graphstore.loading.store import Post, PostStore, Version, digest
 from graphstore.records import Account, Link, Record
+
+
+class StoredVersion(NamedTuple):
+    key: str
+    post: str
+    load: int
+    authors: list[str] | None
+    record: str
+
+
+def stored_version(version: Version) -> StoredVersion:
+    load, record, authors = version
+    content = packed(record)
+    return StoredVersion(digest(load, content), record.id, load, authors or None, content)
 
 
 def versions_of(
@@ -37,7 +52,8 @@ def versions_of(
             links[waiting.post, load].append(Link(waiting.kind, None, waiting.parent, waiting.weight))
     versions = []
     for post in posts:
-        users = list(filter(None, map(accounts.at, post.authors)))
+        # Sorted, as the links are, since a store gives them in any order.
+        users = sorted(filter(None, map(accounts.at, post.authors)), key=lambda user: user.id)
         for load in loads[post.id]:
             authors = [user.as_seen(load) for user in users]
             record = Record(
@@ -45,7 +61,7 @@ def versions_of(
                 next(iter(authors), None),
                 post.at or 0,
                 post.text or "",
-                tuple(links[post.id, load]),
+                tuple(sorted(links[post.id, load], key=repr)),
                 given_by_loads(post.properties).get(load),
                 post.properties.get(EDITED) or 0,
                 tuple(authors[1:]),

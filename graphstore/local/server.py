@@ -6,7 +6,6 @@ import re
 import secrets
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,15 +20,17 @@ from analytics.progress import Progress
 from graphstore.address import Address
 from graphstore.database import ServerFault, faults_of
 from graphstore.local.jars import cache_folder, ensure_jars, pinned_jars
+from graphstore.local.processes import ask_to_stop, await_exit, is_alive
 from graphstore.local.settings import JVM_OPTIONS, LOOPBACK, Ports, configuration, free_ports
+from graphstore.local.staging import Staging
 
 START_SECONDS = 600  # recovery after a crash in a large load can take minutes
-STOP_SECONDS = 300
 START_ATTEMPTS = 3
 FULL_DISK_BYTES = 20_000_000
 FULL_DISK = re.compile("No space left|not enough space|quota exceeded|File too large", re.IGNORECASE)
 LAUNCH_FILE = "launch.json"
 ENTRY_POINT, HOME_OPTION = "org.neo4j.server.CommunityEntryPoint", "--home-dir="
+ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 # On Windows the server gets a console of its own, so that Ctrl-C can be sent to it alone.
 HIDDEN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
@@ -41,6 +42,7 @@ class LocalServer:
         self.workspace = workspace
         self.home = workspace.resolve() / "cotide-neo4j"
         self.password_file = self.home / "password"
+        self.staging = Staging(self.home)
         self._launch_file = self.home / LAUNCH_FILE
         self._log = self.home / "console.log"
         self._progress = progress
@@ -62,6 +64,8 @@ class LocalServer:
     def start(self) -> Address:
         """Start the server unless it runs, and wait until it serves."""
         with self.naming_a_full_disk(), self.lock():
+            self.staging.finish_moving()
+            self.staging.tidy()
             process = self.process()
             # With its log deleted, a running server would never be seen to have started.
             is_in_place = process and not self._has_moved(process)
@@ -72,8 +76,8 @@ class LocalServer:
             # A server whose workspace was moved or deleted under it would write to the old place.
             for orphan in self._processes():
                 orphan.kill()
-                _await_exit(orphan)
-            classpath = self._classpath()
+                await_exit(orphan)
+            classpath = self.classpath()
             with self._progress.task("Starting Neo4j"):
                 if not self.exists():
                     self._set_password()
@@ -93,15 +97,19 @@ class LocalServer:
                 if self._has_moved(process):
                     process.kill()  # a clean stop would write to the old place; its next start recovers
                 else:
-                    _ask_to_stop(process)
-            _await_exit(process)
+                    ask_to_stop(process)
+            await_exit(process)
+        self.staging.tidy()
         return bool(processes)
 
-    def lock(self) -> FileLock:
-        """While held, no other command starts this server."""
+    def make_home(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (self.home / ".gitignore").exists():
             (self.home / ".gitignore").write_text("*\n")
+
+    def lock(self) -> FileLock:
+        """While held, no other command starts this server."""
+        self.make_home()
         return FileLock(self.home / "start.lock", is_singleton=True)
 
     @contextmanager
@@ -121,13 +129,11 @@ class LocalServer:
         """Run neo4j-admin on the stopped server. Arguments go by file, where other users cannot see them."""
         self._configure(self._ports())
         argument_file = self.home / "admin-arguments"
-        quoted = (
-            json.dumps(argument, ensure_ascii=False) for argument in ("org.neo4j.cli.AdminTool", *arguments)
-        )
+        quoted = (json.dumps(argument, ensure_ascii=False) for argument in (ADMIN_TOOL, *arguments))
         _write_private(argument_file, "\n".join(quoted))
         result = subprocess.run(
-            [JAVA, "-cp", self._classpath(), *JVM_OPTIONS, f"@{argument_file}"],
-            env=self._environment(),
+            [JAVA, "-cp", self.classpath(), *JVM_OPTIONS, f"@{argument_file}"],
+            env=environment_of(self.home),
             capture_output=True,
             text=True,
             errors="replace",
@@ -170,12 +176,8 @@ class LocalServer:
         ports = self._launch().get("ports")
         return Ports(*ports) if isinstance(ports, list) else Ports()
 
-    def _classpath(self) -> str:
+    def classpath(self) -> str:
         return os.pathsep.join(map(str, ensure_jars(pinned_jars(), cache_folder(), self._progress)))
-
-    def _environment(self) -> dict[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-        return inherited | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
 
     def _configure(self, ports: Ports) -> None:
         # The server looks for Browser on its classpath only if an empty web folder exists.
@@ -201,7 +203,7 @@ class LocalServer:
             return psutil.Popen(
                 command,
                 cwd=self.home,
-                env=self._environment(),
+                env=environment_of(self.home),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -214,7 +216,7 @@ class LocalServer:
 
     def _await_serving(self, process: psutil.Process) -> bool:
         deadline = time.monotonic() + START_SECONDS
-        while _alive(process):
+        while is_alive(process):
             log = self._log_text()
             if "INFO  Started." in log and "INFO  Stopping..." not in log:
                 return True
@@ -236,32 +238,9 @@ def _launch_in(home: Path) -> dict[str, object]:
         return {}
 
 
-def _ask_to_stop(process: psutil.Process) -> None:
-    """On Windows `terminate` kills outright, which leaves a store that cannot be backed up."""
-    if sys.platform != "win32":
-        process.terminate()
-        return
-    command = [sys.executable, "-I", str(Path(__file__).with_name("windows.py")), str(process.pid)]
-    if subprocess.run(command, capture_output=True).returncode and _alive(process):
-        raise CotideError(f"Neo4j (process {process.pid}) could not be asked to stop")
-
-
-def _alive(process: psutil.Process) -> bool:
-    try:
-        # A dying process keeps its files locked until its last thread has gone.
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
-    except psutil.NoSuchProcess:
-        return False
-
-
-def _await_exit(process: psutil.Process) -> None:
-    deadline = time.monotonic() + STOP_SECONDS
-    while _alive(process):
-        if time.monotonic() > deadline:
-            raise CotideError(f"Neo4j (process {process.pid}) has not stopped after {STOP_SECONDS} s")
-        time.sleep(0.1)
+def environment_of(home: Path) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    return inherited | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")}
 
 
 def _write_private(path: Path, text: str) -> None:

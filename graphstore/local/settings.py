@@ -17,6 +17,11 @@ JVM_OPTIONS = [
     # page cache up to half of the rest, as the store grows.
     "-XX:MaxRAMPercentage=20",
     "-XX:+UseParallelGC",
+    # Left alone, the young generation grows to gigabytes, and touching new memory costs more than collecting.
+    "-XX:MaxNewSize=384m",
+    # The jars' checksums are pinned, so their classes need no second check.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
     # With less inlining the compiler takes half the time from a new server's first jobs.
     "-XX:MaxInlineLevel=4",
     "-XX:FreqInlineSize=100",
@@ -67,6 +72,8 @@ def configuration(ports: Ports) -> str:
         # Old transaction logs would double the workspace's size and keep removed users' posts.
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",
+        # Every stop would otherwise idle for ten seconds.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     lines = (f"{key}={value}\n" for key, value in settings.items())
     return "# cotide writes this file at each start.\n" + "".join(lines)

@@ -1,0 +1,106 @@
+"""Choosing Neo4j's bulk importer for a large first load into a workspace."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
+
+from filelock import Timeout
+
+from analytics.errors import CotideError
+from analytics.progress import Progress
+from cotide.jobs.reading import Part, Taker, tell_of_two_sites
+from cotide.readers.streams import Unreadable
+from graphstore.loading.ingest import DATA_LOCK
+from graphstore.local.importer import EmptyDatabase
+from graphstore.local.server import LocalServer
+from graphstore.lock import PATIENCE_SECONDS, Writer
+from graphstore.records import Item, Record, Source
+
+if TYPE_CHECKING:
+    from graphstore.loading.bulk import BulkLoad
+
+LARGE_ROWS = 400_000  # below this, restarting the server takes longer than the importer saves
+ROW_CHARACTERS = 500  # so much text takes about as long to store as a row does
+
+
+class FirstLoader(ExitStack):
+    """Stages the files if they are large and the database is empty, and otherwise passes them on."""
+
+    def __init__(
+        self, server: LocalServer, writer: Callable[[], Writer], in_transactions: Taker, progress: Progress
+    ) -> None:
+        super().__init__()
+        self._server, self._writer, self._progress = server, writer, progress
+        self._in_transactions = in_transactions
+        self._database = EmptyDatabase(server)
+        self._has_chosen = False
+        self._bulk: BulkLoad | None = None
+
+    def take(self, part: Part, source: Source, items: Iterator[Item]) -> Counter[str]:
+        if not self._has_chosen:
+            self._has_chosen = True
+            self._hold_staging()
+            is_large, items = _read_ahead(items, LARGE_ROWS * part.share)
+            if is_large and self._database.is_empty():
+                self._begin()
+        if not (bulk := self._bulk):
+            return self._in_transactions(part, source, items)
+        counts = bulk.stage(part.reading(source), items)
+        tell_of_two_sites(part.name, bulk.accounts.kept_apart, self._progress)
+        if bulk.is_unsettled:
+            self.finish()
+        return counts
+
+    def finish(self) -> None:
+        """Import what has been staged. Any further file is loaded in transactions."""
+        bulk, self._bulk = self._bulk, None
+        if bulk:
+            with self._progress.task("Importing"):
+                self._database.replace_with(bulk.files(self._server.staging.folder))
+            self._server.start()
+            with self._progress.task("Building the indexes"):
+                bulk.complete(self._writer())
+
+    def _hold_staging(self) -> None:
+        """Every load holds it, so that none begins beside one that has yet to write."""
+        self._server.make_home()
+        self.enter_context(self._server.naming_a_full_disk())
+        try:
+            self.enter_context(self._server.staging.held(PATIENCE_SECONDS))
+        except Timeout:
+            raise CotideError(
+                f"another cotide is already writing to {DATA_LOCK}: wait for it to finish"
+            ) from None
+
+    def _begin(self) -> None:
+        # Arrow and NumPy are slow to import, and a small load needs neither.
+        from graphstore.loading.bulk import BulkLoad
+
+        folder = self._server.staging.folder
+        folder.mkdir(mode=0o700, parents=True)
+        self._bulk = BulkLoad(self.enter_context(TemporaryFile(dir=folder)))  # noqa: SIM115
+
+
+def _read_ahead(items: Iterator[Item], rows: float) -> tuple[bool, Iterator[Item]]:
+    """Whether there are this many rows, and the same items again, with any fault in its place."""
+    head: deque[Item] = deque()
+    fault = None
+    try:
+        for item in items:
+            head.append(item)
+            rows -= 1 + (len(item.text or "") / ROW_CHARACTERS if isinstance(item, Record) else 0)
+            if rows <= 0:
+                break
+    except Unreadable as error:
+        fault = error
+
+    def again() -> Iterator[Item]:
+        while head:
+            yield head.popleft()
+        if fault:
+            raise fault
+        yield from items
+
+    return rows <= 0, again()
