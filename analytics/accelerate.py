@@ -23,7 +23,16 @@ def kernel(function: Function) -> Function:
     Fast-math stays off: it lets sums be reordered to suit the processor, and a seed would then give
     different results on different machines. Loops compile several times faster than NumPy's functions.
     """
-    compiled: Any = numba.njit(nogil=True, **SHARED)(function)
+    return _cached(function, SHARED)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, so that it need not count the references to its arrays."""
+    return _cached(function, SHARED | {"_nrt": False})
+
+
+def _cached(function: Function, settings: dict[str, Any]) -> Function:
+    compiled: Any = numba.njit(nogil=True, **settings)(function)
     if compiled is not function:  # unless NUMBA_DISABLE_JIT is set
         compiled._cache = _Cache(function)
     return cast(Function, compiled)

@@ -34,8 +34,10 @@ def normalised(weights: Floats, axis: int = -1) -> Floats:
 
 def top_indexes(values: Floats, count: int) -> Ints:
     """Indexes of the largest positive values, largest first, ties in index order."""
-    least = np.partition(values, -count)[-count] if 0 < count < len(values) else 0
-    candidates = np.flatnonzero((values > 0) & ~(values < least))
+    candidates = np.flatnonzero(values > 0)
+    if 0 < count < len(candidates):
+        positive = values[candidates]
+        candidates = candidates[positive >= np.partition(positive, -count)[-count]]
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.imputils import impl_ret_borrowed
 
 from analytics.arrays import Floats
 
@@ -53,17 +54,17 @@ class Code:
     def integer(self, place: int, kind: Any = types.intp) -> Any:
         return self.context.cast(self.builder, self.arguments[place], self.signature.args[place], kind)
 
-    def _array(self, place: int) -> Any:
+    def array(self, place: int) -> Any:
         return self.context.make_array(self.signature.args[place])(
             self.context, self.builder, self.arguments[place]
         )
 
     def width(self, place: int) -> Any:
-        return cgutils.unpack_tuple(self.builder, self._array(place).shape)[-1]
+        return cgutils.unpack_tuple(self.builder, self.array(place).shape)[-1]
 
     def row(self, place: int) -> Any:
         """A vector's start, or that of the table's row whose index is the next argument."""
-        start = self._array(place).data
+        start = self.array(place).data
         if self.signature.args[place].ndim == 1:
             return start
         return self.builder.gep(start, [self.builder.mul(self.integer(place + 1), self.width(place))])
@@ -120,3 +121,16 @@ def prefetch_row(_: Any, table: Any, row: Any) -> Lowering:
             code.prefetch(start, offset)
 
     return lowering(types.void(table, row), emit)
+
+
+@intrinsic
+def shaped(_: Any, array: Any, row_shape: Any) -> Lowering:
+    """The same array, given the shape that its rows have anyway. The compiler folds one that is constant."""
+
+    def emit(code: Code) -> Any:
+        builder, known = code.builder, code.array(0)
+        rows = cgutils.unpack_tuple(builder, known.shape)[0]
+        known.shape = cgutils.pack_array(builder, [rows, *cgutils.unpack_tuple(builder, code.arguments[1])])
+        return impl_ret_borrowed(code.context, builder, array, known._getvalue())
+
+    return lowering(array(array, row_shape), emit)

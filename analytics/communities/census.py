@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from analytics.arrays import Ints
+from analytics.arrays import Floats, Ints
 from analytics.summary import Summary
 
 MOST_TERMS = 30_000  # a bound on work and memory; a term's number must fit 16 bits
@@ -51,7 +51,7 @@ class Census:
             mentions = accounts.added(mentions, np.bincount(summary.links.target))
             uses = words.added(uses, np.bincount(summary.tokens.ids))
             log_weight, links = log_weight + np.log(summary.links.weight).sum(), links + len(summary.links)
-        self.mean_log_weight = log_weight / max(links, 1)
+        self._log_unit = log_weight / max(links, 1)
         self._accounts, self._words = accounts.by_epoch, words.by_epoch
 
         names = list(accounts.number)
@@ -70,12 +70,16 @@ class Census:
         self._account_term[outsiders] = self._word_term[len(words.number) :]
 
     def user_numbers(self, epoch: int) -> Ints:
-        """-1 for a user who is never active."""
+        """Of the users of an epoch's summary; -1 for one who is never active."""
         return self._user_number[self._accounts[epoch]]
 
     def term_numbers(self, epoch: int) -> tuple[Ints, Ints]:
         """Of the epoch's words, and of its users; -1 for one that is no term."""
         return self._word_term[self._words[epoch]], self._account_term[self._accounts[epoch]]
+
+    def relative(self, weight: Floats) -> Floats:
+        """In multiples of the geometric mean, and rounded, so that the weights' unit changes nothing."""
+        return np.exp(np.clip(np.log(weight) - self._log_unit, -30, 30).round(6))
 
 
 def _commonest(names: list[str], uses: Ints) -> Ints:

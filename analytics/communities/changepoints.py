@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.accelerate import kernel
+from analytics.accelerate import lean_kernel
 from analytics.arrays import Flags, Floats, Ints
 
 SURE = 0.95
@@ -58,7 +58,7 @@ def posterior(log_likelihood: Floats, prior: Floats, hazard: float) -> Floats:
     return Series(log_likelihood, offsets, prior[None]).posterior(np.array([hazard]))
 
 
-@kernel
+@lean_kernel
 def _forward_backward(
     likelihood: Floats,
     offsets: Ints,

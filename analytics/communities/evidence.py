@@ -63,9 +63,9 @@ class Network:
     """All epochs' evidence. Epochs are read one at a time, and kept only while they are small."""
 
     def __init__(self, summaries: Sequence[Summary]) -> None:
-        self._summaries, self._census = summaries, Census(summaries)
-        self.users = self._census.users  # all who are ever active
-        self._term_weight = np.where(self._census.is_account, OUTSIDER_WEIGHT, 1).astype(np.float32)
+        self._summaries, self.census = summaries, Census(summaries)
+        self.users = self.census.users  # all who are ever active
+        self._term_weight = np.where(self.census.is_account, OUTSIDER_WEIGHT, 1).astype(np.float32)
         self._cache: dict[int, EpochEvidence] = {}
         self._wording: dict[tuple[int, int], Floats] = {}  # by epoch and first message
         self._cached_bytes = self._wording_bytes = 0
@@ -76,14 +76,10 @@ class Network:
         """The number of epochs."""
         return len(self._summaries)
 
-    def numbers(self, index: int) -> Ints:
-        """Of the users of an epoch's summary; -1 for one who is never active."""
-        return self._census.user_numbers(index)
-
     def epoch(self, index: int) -> EpochEvidence:
         if index in self._cache:
             return self._cache[index]
-        summary, user = self._summaries[index], self.numbers(index)
+        summary, user = self._summaries[index], self.census.user_numbers(index)
         links = summary.links
         inside = links.at(user[links.target] >= 0)
         author, offsets, terms = self._messages(index, summary, links.at(user[links.target] < 0))
@@ -92,7 +88,7 @@ class Network:
             index,
             user[inside.source],
             user[inside.target],
-            self.relative(inside.weight) * np.where(inside.repost, REPOST_WEIGHT, 1),
+            self.census.relative(inside.weight) * np.where(inside.repost, REPOST_WEIGHT, 1),
             writers,
             np.searchsorted(writers, author).astype(np.uint32),
             offsets.astype(np.uint32),
@@ -136,18 +132,14 @@ class Network:
                     self._wording[epoch.index, start] = wording
             yield slice(start, start + MESSAGES_AT_ONCE), wording
 
-    def relative(self, weight: Floats) -> Floats:
-        """In multiples of the geometric mean, and rounded, so that the weights' unit changes nothing."""
-        return np.exp(np.clip(np.log(weight) - self._census.mean_log_weight, -30, 30).round(6))
-
     def _messages(self, index: int, summary: Summary, outward: Links) -> tuple[Ints, Ints, Ints]:
         """The authors, offsets and terms of the messages that have an author and a term."""
         tokens, loose = summary.tokens, outward.post < 0
-        author = self.numbers(index)[np.concatenate((summary.author, outward.source[loose]))]
+        author = self.census.user_numbers(index)[np.concatenate((summary.author, outward.source[loose]))]
         message = np.concatenate(
             (tokens.post, np.where(loose, len(summary.author) + np.cumsum(loose) - 1, outward.post))
         )
-        of_word, of_account = self._census.term_numbers(index)
+        of_word, of_account = self.census.term_numbers(index)
         term = np.concatenate((of_word[tokens.ids], of_account[outward.target]))
         cells = distinct((message << 16 | term)[(term >= 0) & (author >= 0)[message]])
         lengths = np.bincount(cells >> 16)
@@ -156,7 +148,7 @@ class Network:
 
     def _uses(self) -> sparse.csr_array:
         """The most active users by terms."""
-        sampled = np.argsort(-self._census.activity, kind="stable")[:MOST_SAMPLED_USERS]
+        sampled = np.argsort(-self.census.activity, kind="stable")[:MOST_SAMPLED_USERS]
         row = np.full(len(self.users), -1, np.int32)
         row[sampled] = np.arange(len(sampled))
         uses = sparse.csr_array((len(sampled), len(self._term_weight)), dtype=np.float32)

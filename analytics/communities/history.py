@@ -46,7 +46,7 @@ class CommunityHistory:
     def __init__(
         self, network: Network, grouping: Grouping | None, pool: Executor | None, bound: bool = False
     ) -> None:
-        self._network, self.bound = network, bound
+        self._census, self.bound = network.census, bound
         self.lives: dict[int, list[Life]] = {}  # of each epoch in which someone is active
         if grouping is None:
             return
@@ -84,7 +84,7 @@ class CommunityHistory:
 
     def epoch(self, index: int, summary: Summary) -> EpochCommunities:
         """Someone must be active in it. Accounts that never are, are placed by who names them."""
-        lives, user = self.lives[index], self._network.numbers(index)
+        lives, user = self.lives[index], self._census.user_numbers(index)
         known, links, size = user >= 0, summary.links, len(user)
         primary, certainty = np.full(size, -1), np.zeros(size)
         group, certainty[known] = self._placed(index, user[known])
@@ -93,7 +93,7 @@ class CommunityHistory:
         home = one_hot(primary, sum(bool(life.groups) for life in lives))
         ties = ties_of(
             sparse.csr_array(
-                (self._network.relative(links.weight), (links.source, links.target)), (size, size)
+                (self._census.relative(links.weight), (links.source, links.target)), (size, size)
             )
         )
         weights = ties @ home + OWN_WEIGHT * home

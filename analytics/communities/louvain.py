@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.accelerate import kernel
+from analytics.accelerate import lean_kernel
 from analytics.arrays import Floats, Ints, compact
 from analytics.communities.ties import Ties, prefetch_ties
 from analytics.simd import prefetch_item
@@ -33,7 +33,7 @@ def moved_nodes(ties: Ties, resolution: float, order: Ints) -> Ints:
     return labels
 
 
-@kernel
+@lean_kernel
 def _sweep(
     offsets: Ints,
     neighbours: Ints,

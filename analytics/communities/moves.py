@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analytics.accelerate import helper, kernel
+from analytics.accelerate import helper, lean_kernel
 from analytics.arrays import Flags, Floats, Ints, distinct, normalised, offsets_of
 from analytics.communities.changepoints import Course, Series, course
 from analytics.communities.votes import Votes
@@ -102,7 +102,7 @@ def _log_rising(start: float, steps: float) -> float:
     return math.log(product)
 
 
-@kernel
+@lean_kernel
 def add_log_likelihoods(
     fit: Floats, counts: Floats, levels: Floats, user: Ints, home: Ints, concentration: float, pooled: Ints
 ) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.accelerate import kernel
+from analytics.accelerate import lean_kernel
 from analytics.arrays import Floats, Ints
 from analytics.simd import aligned, prefetch_row
 
@@ -23,7 +23,7 @@ def sums_of_runs(offsets: Ints, rows: Ints, table: Floats) -> Floats:
     return sums
 
 
-@kernel
+@lean_kernel
 def add_rows(sums: Floats, labels: Ints, table: Floats) -> None:
     for row in range(len(labels)):
         label = labels[row]
@@ -31,7 +31,7 @@ def add_rows(sums: Floats, labels: Ints, table: Floats) -> None:
             sums[label, column] += table[row, column]
 
 
-@kernel
+@lean_kernel
 def _add_runs(sums: Floats, offsets: Ints, rows: Ints, table: Floats) -> None:
     for run in range(len(sums)):
         for column in range(table.shape[1]):

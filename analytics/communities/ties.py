@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analytics.accelerate import helper, kernel
+from analytics.accelerate import helper, lean_kernel
 from analytics.arrays import Floats, Ints, offsets_of
 from analytics.simd import prefetch_item
 
@@ -70,7 +70,7 @@ def prefetch_ties(offsets: Ints, neighbours: Ints, strengths: Floats, order: Int
     return node
 
 
-@kernel
+@lean_kernel
 def _join(
     offsets: Ints,
     neighbours: Ints,

@@ -5,31 +5,38 @@ Indexes are unsigned, which spares numba the test for negative ones.
 
 import numpy as np
 
-from analytics.accelerate import kernel
+from analytics.accelerate import helper, kernel, lean_kernel
 from analytics.arrays import Floats, Ints
 from analytics.gibbs.vectors import copy_and_scale, copy_row, dot_without, find_term, set_term
-from analytics.simd import prefetch_row
+from analytics.simd import LANES, prefetch_item, prefetch_row, shaped
 
-ONE = np.float32(1)
-LOOK_AHEAD = np.uint64(4)
+ONE, STEP = np.float32(1), np.uint64(1)
+ROWS_AHEAD, ITEMS_AHEAD, DOCUMENTS_AHEAD = np.uint64(4), np.uint64(96), np.uint64(24)  # are prefetched
+WORD_SHIFT, TOPIC_SHIFT = np.uint64(32), np.uint64(16)  # a move is logged as word, old topic and new topic
+# A shard's cursor: its next token, its document, where that and the shard end, its next entry in the log, its
+# random state, whether its last token leaves its topic, and for which.
+TOKEN, DOCUMENT, DOCUMENT_END, SHARD_END, MOVE, STATE, LEAVES, NEW, CURSOR_FIELDS = range(9)
+# A shard's vectors by topic: n_dz + α_dz, that over the topic's total, the dot product's partial sums, the
+# total's inverse, and its inverse with one more token. The last holds two numbers for the next turn.
+LEVEL, WEIGHTS, RUNNING, INVERSE, NEXT_INVERSE, KEPT, VECTORS = range(7)
 
 
-@kernel
+@helper
 def _advance(state: np.uint64) -> tuple[np.uint64, np.float32]:
     """A 64-bit congruential generator (Knuth's MMIX constants), read from its top 24 bits."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, np.float32(np.int32(state >> np.uint64(40))) * np.float32(2.0**-24)
 
 
-@kernel
+@lean_kernel
 def gather_rows(copy: Floats, table: Floats, rows: Ints) -> None:
     for place in range(len(rows)):
         copy_row(copy, place, table, rows[place])
 
 
-@kernel
+@lean_kernel
 def draw_words(
-    state: np.uint64,
+    cursors: Ints,
     owner: Ints,
     offsets: Ints,
     words: Ints,
@@ -40,83 +47,113 @@ def draw_words(
     word_rows: Ints,
     word_table: Floats,
     topic_totals: Floats,
+    vectors: Floats,
     moves: Ints,
-) -> int:
-    """p(z) ∝ (n_dz + α_dz) (n_zw + β_zw) / (n_z + β_z). Returns how many tokens moved.
+    rounds: int,
+    blocks: tuple[int, ...],
+) -> None:
+    """p(z) ∝ (n_dz + α_dz) (n_zw + β_zw) / (n_z + β_z), for shards that take turns, a token each.
 
-    Each move is logged as the word's row in the whole corpus, and the old and new topic in 16 bits each.
-    Most tokens keep their topic. The draw therefore tests that first, at the cost of one dot product and
-    no write, and the processor can run ahead to the next tokens.
+    A draw first tests whether the token keeps its topic, at the cost of one dot product. The processor cannot
+    guess the outcome, so it is acted on only at the shard's next turn, by when it is known.
+
+    Narrow tables are given an item of `blocks` for each block of a row. Their width is then a constant of the
+    compiled code, and the new topic is so cheap to find that this is done before it is known to be needed.
     """
-    width = np.uint64(word_table.shape[1])
-    level, weights = np.zeros(width, np.float32), np.zeros(width, np.float32)
-    running = np.zeros(width, np.float32)
-    # The inverse that a total would have with one more token is kept ready, since a move waits for it.
-    inverse, next_inverse = np.zeros(width, np.float32), np.zeros(width, np.float32)
-    for z in range(width):
-        inverse[z] = 1 / topic_totals[z] if topic_totals[z] > 0 else 0
-        next_inverse[z] = ONE / np.float32(topic_totals[z] + 1)
-    last = np.uint64(max(len(words) - 1, 0))
-    moved = np.uint64(0)
-    for document in range(len(owner)):
-        start, end = offsets[document], offsets[document + 1]
-        copy_and_scale(level, weights, inverse, document_prior, owner[document])
-        for token in range(start, end):
-            z = topic[token]
-            level[z] += ONE
-            weights[z] = level[z] * inverse[z]
-        for link in range(link_offsets[document], link_offsets[document + 1]):
-            z = link_topic[link]
-            level[z] += ONE
-            weights[z] = level[z] * inverse[z]
+    is_narrow, last = len(blocks) > 0, np.uint64(max(len(words) - 1, 0))
+    width = np.uint64(LANES * len(blocks) if is_narrow else word_table.shape[1])
+    word_table, topic_totals = shaped(word_table, (width,)), shaped(topic_totals, (width,))
+    document_prior, vectors = shaped(document_prior, (width,)), shaped(vectors, (VECTORS, width))
+    cursors = shaped(cursors, (CURSOR_FIELDS,))
+    # This is 1. A loop with a known step would be unrolled, and its length mispredicted twice.
+    step = np.uint64(rounds >> 60) + STEP
+    for _ in range(rounds):
+        for shard in range(len(cursors)):
+            cursor, totals, kept = cursors[shard], topic_totals[shard], vectors[shard, KEPT]
+            level, weights, running = vectors[shard, LEVEL], vectors[shard, WEIGHTS], vectors[shard, RUNNING]
+            inverse, next_inverse = vectors[shard, INVERSE], vectors[shard, NEXT_INVERSE]
+            token, state = cursor[TOKEN], cursor[STATE]
+            if cursor[LEAVES]:
+                word, old = words[token - STEP], topic[token - STEP]
+                state, uniform = _advance(state)
+                new = cursor[NEW] if is_narrow else find_term(running, uniform * kept[0])
+                # Rounding may carry the point past the last topic.
+                if new < width and inverse[new] != 0 and new != old:
+                    word_table[word, old] -= ONE
+                    word_table[word, new] += ONE
+                    level[old] -= ONE
+                    level[new] += ONE
+                    totals[old] -= 1
+                    totals[new] += 1
+                    inverse[old], next_inverse[old] = kept[1], inverse[old]
+                    inverse[new], next_inverse[new] = next_inverse[new], ONE / np.float32(totals[new] + 1)
+                    set_term(weights, old, level[old] * inverse[old])
+                    set_term(weights, new, level[new] * inverse[new])
+                    topic[token - STEP] = new
+                    moves[cursor[MOVE]] = np.uint64(word) << WORD_SHIFT | np.uint64(old) << TOPIC_SHIFT | new
+                    cursor[MOVE] += STEP
 
-        for token in range(start, end):
-            prefetch_row(word_table, words[min(token + LOOK_AHEAD, last)])
+            if token == cursor[DOCUMENT_END]:
+                if token == cursor[SHARD_END]:
+                    cursor[LEAVES] = 0
+                    continue
+                document = cursor[DOCUMENT]
+                while offsets[document + STEP] == token:
+                    document += STEP
+                cursor[DOCUMENT], cursor[DOCUMENT_END] = document, offsets[document + STEP]
+                prefetch_item(topic, token + ITEMS_AHEAD)
+                prefetch_item(offsets, document + DOCUMENTS_AHEAD)
+                prefetch_item(link_offsets, document + DOCUMENTS_AHEAD)
+                prefetch_item(owner, document + DOCUMENTS_AHEAD)
+                copy_and_scale(level, weights, inverse, document_prior, owner[document])
+                _count(level, weights, inverse, topic, offsets, document, step)
+                _count(level, weights, inverse, link_topic, link_offsets, document, step)
+
+            prefetch_item(words, token + ITEMS_AHEAD)
+            prefetch_row(word_table, words[min(token + ROWS_AHEAD, last)])
             word, old = words[token], topic[token]
             state, uniform = _advance(state)
             # Both sides are multiplied by the old topic's total, which keeps a division off this path.
-            others = np.float32(topic_totals[old] - 1)
+            others = np.float32(totals[old] - 1)
             staying = (level[old] - ONE) * (word_table[word, old] - ONE)
             leaving = dot_without(running, weights, word_table, word, old)
-            if not (uniform * others) * leaving >= (ONE - uniform) * staying:
-                continue
-
-            # A second number picks among the other topics, and need not wait for the test above.
-            state, uniform = _advance(state)
-            new = find_term(running, uniform * leaving)
-            if (
-                new >= width or inverse[new] == 0 or new == old
-            ):  # rounding carried the point past the last topic
-                continue
-
-            word_table[word, old] -= ONE
-            word_table[word, new] += ONE
-            level[old] -= ONE
-            level[new] += ONE
-            topic_totals[old] -= 1
-            topic_totals[new] += 1
-            inverse[old], next_inverse[old] = ONE / others, inverse[old]
-            inverse[new], next_inverse[new] = next_inverse[new], ONE / np.float32(topic_totals[new] + 1)
-            set_term(weights, old, level[old] * inverse[old])
-            set_term(weights, new, level[new] * inverse[new])
-            topic[token] = new
-            moves[moved, 0], moves[moved, 1] = (
-                word_rows[word],
-                np.uint32(old) << np.uint32(16) | np.uint32(new),
-            )
-            moved += np.uint64(1)
-    return int(moved)
+            cursor[LEAVES] = (uniform * others) * leaving >= (ONE - uniform) * staying
+            cursor[TOKEN], cursor[STATE], kept[0], kept[1] = token + STEP, state, leaving, ONE / others
+            if is_narrow:
+                cursor[NEW] = find_term(running, _advance(state)[1] * leaving)
 
 
-@kernel
-def apply_moves(word_table: Floats, moves: Ints) -> None:
-    for move in range(len(moves)):
-        word, topics = moves[move, 0], moves[move, 1]
-        word_table[word, np.uint32(topics >> 16)] -= ONE
-        word_table[word, np.uint16(topics)] += ONE
+@helper
+def _count(
+    level: Floats,
+    weights: Floats,
+    inverse: Floats,
+    topic: Ints,
+    offsets: Ints,
+    document: int,
+    step: np.uint64,
+) -> None:
+    """Adds a document's tokens, or its links."""
+    place, after = offsets[document], offsets[document + STEP]
+    while place < after:
+        z = topic[place]
+        level[z] += ONE
+        weights[z] = level[z] * inverse[z]
+        place += step
 
 
-@kernel
+@lean_kernel
+def apply_moves(word_table: Floats, moves: Ints, word_rows: Ints) -> None:
+    """The log is of rows of another table, which `word_rows` maps to this one's."""
+    for place in range(len(moves)):
+        prefetch_item(moves, np.uint64(place) + ITEMS_AHEAD)
+        move = moves[place]
+        row = word_rows[move >> WORD_SHIFT]
+        word_table[row, np.uint16(move >> TOPIC_SHIFT)] -= ONE
+        word_table[row, np.uint16(move)] += ONE
+
+
+@helper
 def _choose(shares: Floats, count: int, uniform: np.float32) -> int:
     total = np.float32(0)
     for place in range(count):
@@ -190,7 +227,7 @@ def draw_links(
             link_topic[link], link_community[link] = z, c
 
 
-@kernel
+@lean_kernel
 def tally(table: Floats, rows: Ints, columns: Ints, weights: Floats | None) -> None:
     """table[rows[i], columns[i]] += weights[i], or 1"""
     for place in range(len(rows)):

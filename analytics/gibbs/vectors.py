@@ -9,6 +9,7 @@ from numba.core import cgutils
 from analytics.simd import FLOATS, INT32, INTS, LANES, ZEROS, Code, Lowering, intrinsic, lowering
 
 LANE_NUMBERS = ir.Constant(INTS, list(range(LANES)))
+ONES = ir.Constant(FLOATS, [1.0] * LANES)
 BLOCK_STEP = ir.Constant(INTS, [LANES] * LANES)
 
 
@@ -48,7 +49,9 @@ def set_term(_: Any, vector: Any, index: Any, value: Any) -> Lowering:
         lane = code.spread(builder.and_(code.integer(1, types.int32), INT32(LANES - 1)), INTS)
         chosen = builder.icmp_signed("==", lane, LANE_NUMBERS)
         values = code.spread(code.arguments[2], FLOATS)
-        code.store(builder.select(chosen, values, code.load(row, offset)), row, offset)
+        # Given a plain choice between the two, LLVM would store only the part that changes.
+        others = builder.fmul(code.load(row, offset), builder.select(chosen, ZEROS, ONES))
+        code.store(builder.fadd(others, builder.select(chosen, values, ZEROS)), row, offset)
 
     return lowering(types.void(vector, index, types.float32), emit)
 
@@ -111,7 +114,7 @@ def find_term(_: Any, running: Any, point: Any) -> Lowering:
         lane = builder.sub(
             builder.ctpop(builder.zext(builder.or_(reached, reached.type(1)), INT32)), INT32(1)
         )
-        terms = builder.add(builder.mul(builder.load(passed), BLOCK_STEP), LANE_NUMBERS)
-        return builder.zext(builder.extract_element(terms, lane), ir.IntType(64))
+        block = builder.extract_element(builder.load(passed), lane)
+        return builder.zext(builder.add(builder.mul(block, INT32(LANES)), lane), ir.IntType(64))
 
     return lowering(types.uint64(running, types.float32), emit)

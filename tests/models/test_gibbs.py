@@ -57,7 +57,7 @@ def test_published_model_matches_the_exact_posterior_of_topics_communities_and_s
 
 
 @pytest.mark.parametrize(
-    ("topics", "words"), [(3, [0, 0, 1, 0]), (8, [0, 1]), (9, [0, 0]), (21, [1, 1]), (100, [0])]
+    ("topics", "words"), [(3, [0, 0, 1, 0]), (8, [0, 1]), (9, [0, 0]), (21, [1, 1]), (100, [0]), (130, [0])]
 )
 def test_word_draws_match_the_exact_posterior_across_vector_lanes(topics, words):
     random = np.random.default_rng(topics)
@@ -86,6 +86,15 @@ def random_chain(seed, pool=None):
 def test_threads_do_not_change_the_result(threads):
     with ThreadPoolExecutor(threads) as pool:
         assert state_of(random_chain(0, pool)) == state_of(random_chain(0))
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_BUNDLED_SHARDS", 1), ("MAX_BUNDLED_SHARDS", 3), ("NARROW", 0)]
+)
+def test_the_shards_turns_and_the_form_of_the_draw_do_not_change_it(monkeypatch, limit, value):
+    usual = state_of(random_chain(0))
+    monkeypatch.setattr(f"analytics.gibbs.chain.{limit}", value)
+    assert state_of(random_chain(0)) == usual
 
 
 def test_seeds_do():
