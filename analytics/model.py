@@ -16,6 +16,7 @@ from analytics.results import CommunityState, EpochFit
 from analytics.settings import Settings
 from analytics.summary import Summary
 from analytics.topics.history import TopicHistory, fit_topics
+from analytics.topics.stages import Recall, recall_nothing
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ def fit_history(
     settings: Settings,
     pool: Executor | None = None,
     advance: Callable[[float], None] = lambda share: None,
+    recall: Recall = recall_nothing,
 ) -> History:
     """Given a pool, the two models run side by side. `advance` is told amounts that add up to 1."""
     given_up, one_at_a_time = Event(), Lock()
@@ -83,7 +85,7 @@ def fit_history(
 
     seed, sweeps = settings.seed, settings.sweeps
     topics = partial(
-        fit_topics, summaries, settings.topics, seed, sweeps, pool, lambda done: tell(done / sweeps)
+        fit_topics, summaries, settings.topics, seed, sweeps, pool, lambda done: tell(done / sweeps), recall
     )
     # The limit is process-wide: were it set only within each model, the first to end would lift it.
     with threadpool_limits(1), ThreadPoolExecutor(1) as beside:

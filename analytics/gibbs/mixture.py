@@ -6,16 +6,14 @@ of posts, words by topics, and `prior` is each word's Dirichlet parameter β_w.
 
 import math
 
-import numpy as np
-
-from analytics.accelerate import kernel
+from analytics.accelerate import helper, kernel
 from analytics.arrays import Floats, Ints
 
 # A topic this far below another in log probability would be drawn once in 160,000 times.
 NEGLIGIBLE = 12.0
 
 
-@kernel
+@helper
 def log_rising(start: float, steps: float) -> float:
     """log Γ(start + steps) − log Γ(start); by Stirling's series where that is as good, being quicker."""
     if start < 8:
@@ -53,27 +51,30 @@ def draw_topics(
     prior: Floats,
     joining: Floats,
     staying: Floats,
+    sums: Floats,
+    fit: Floats,
     greedy: bool,
 ) -> None:
     """One sweep of collapsed Gibbs draws or, if greedy, of likeliest choices.
 
-    A topic's last post stays, so the topics stay as many. With the post left out,
+    Only the last `len(uniform)` posts move. A topic's last post stays, so the topics stay as many.
+    `sums` is five rows by the topics, of which the first two hold m_k and Σ x n_k + Σ β. The other rows and
+    `fit` are room to work in. With the post left out,
     p(k) ∝ m_k Π_w rising(x_w n_kw + β_w, x_w) / rising(Σ x n_k + Σ β, Σ_w x_w).
     """
     topics = counts.shape[1]
-    posts, totals = np.zeros(topics), np.full(topics, prior.sum())
-    for post in range(len(topic)):
-        posts[topic[post]] += 1
-        totals[topic[post]] += lengths[post]
-    log_posts, log_totals = np.log(posts), np.log(totals)
+    posts, totals, log_posts, log_totals, chance = sums[0], sums[1], sums[2], sums[3], sums[4]
+    for k in range(topics):
+        log_posts[k], log_totals[k] = math.log(posts[k]), math.log(totals[k])
     reach = 0.0 if greedy else NEGLIGIBLE
-    fit, chance = np.zeros(topics, np.float32), np.zeros(topics)
 
-    for post in range(len(topic)):
+    first = len(topic) - len(uniform)
+    for post in range(first, len(topic)):
         old, held, length = topic[post], words[offsets[post] : offsets[post + 1]], lengths[post]
         if posts[old] == 1:
             continue
-        fit[:] = 0
+        for k in range(topics):
+            fit[k] = 0
         best = math.log(posts[old] - 1) - log_rising(totals[old] - length, length)
         for word in held:
             row = joining[word]
@@ -90,13 +91,15 @@ def draw_topics(
                 chance[k] = log_posts[k] + fit[k] - log_rising(totals[k], length)
                 best = max(best, chance[k])
             else:
-                chance[k] = -np.inf
+                chance[k] = -math.inf
         total = 0.0
         for k in range(topics):
             if chance[k] >= best - reach:
                 total += math.exp(chance[k] - best)
             chance[k] = total
-        new = np.searchsorted(chance, uniform[post] * total, side="right")
+        new, drawn = 0, uniform[post - first] * total
+        for k in range(topics - 1):
+            new += chance[k] <= drawn
         if new == old:
             continue
 
@@ -116,24 +119,18 @@ def draw_topics(
 
 
 @kernel
-def shared_word_gains(by_topic: Ints, weight: Floats, prior: Floats, first: int, others: Ints) -> Floats:
+def add_shared_word_gains(
+    gains: Floats, counts: Ints, log_gammas: Floats, starts: Ints, first: int, words: Ints, others: Ints
+) -> None:
     """What the words that two topics both use add to the log likelihood when the two are one.
 
-    `by_topic` is topics by words. With a and b uses, a word gives log [rising(β + b, a) / rising(β, a)].
+    `words` are those of the `first` topic. With G(n) = log Γ(β_w + x_w n) = `log_gammas[starts[w] + n]`,
+    a word with the counts a and b gives G(a + b) − G(b) − G(a) + G(0).
     """
-    gains = np.zeros(len(others))
-    known = np.zeros(16)  # the gains for small counts, which many topics share
-    for word in np.flatnonzero(by_topic[first]):
-        step, beta = weight[word], prior[word]
-        uses = step * by_topic[first, word]
-        alone = log_rising(beta, uses)
-        known[:] = 0
-        for place, other in enumerate(others):
-            count = by_topic[other, word]
-            if count >= len(known):
-                gains[place] += log_rising(beta + step * count, uses) - alone
-            elif count:
-                if known[count] == 0:
-                    known[count] = log_rising(beta + step * count, uses) - alone
-                gains[place] += known[count]
-    return gains
+    for word in words:
+        row, alone = counts[word], starts[word]
+        joined = alone + row[first]
+        own = log_gammas[joined] - log_gammas[alone]
+        for place in range(len(others)):
+            count = row[others[place]]
+            gains[place] += log_gammas[joined + count] - log_gammas[alone + count] - own

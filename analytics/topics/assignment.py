@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from analytics.arrays import Floats, Ints, normalised
+from analytics.arrays import Floats, Ints, no_ints, normalised
 from analytics.epoch import NOBODY
 from analytics.summary import Summary
 from analytics.topics.partition import Partition
@@ -19,6 +19,8 @@ WORD_EVIDENCE = 0.4
 # An author's interests start from the epoch's, with the weight of this many posts.
 PRIOR_POSTS = 3
 LEAST_WEIGHT = 0.1
+# Weights are whole numbers of these parts. Finer ones would mean nothing, and would all change at each refit.
+WEIGHT_PARTS = 100
 POSTS_AT_ONCE = 20_000
 
 
@@ -67,7 +69,7 @@ def leading_topics(originals: Originals, evidence: Evidence, shares: Floats) -> 
     leading = []
     for _, fit, fits in _fits(originals, evidence):
         leading.append(np.where(fits, (fit + np.log(shares)).argmax(axis=1), -1))
-    return np.concatenate(leading)
+    return np.concatenate([no_ints(), *leading])
 
 
 def mixtures(originals: Originals, evidence: Evidence, shares: Floats) -> sparse.csr_array:
@@ -79,8 +81,19 @@ def mixtures(originals: Originals, evidence: Evidence, shares: Floats) -> sparse
         others = np.maximum(np.add.reduceat(by_words, firsts)[own] - by_words, 0)
         mixture = softmax(WORD_EVIDENCE * fit + np.log(others + PRIOR_POSTS * shares), axis=1)
         kept = fits[:, None] & (mixture >= np.minimum(LEAST_WEIGHT, mixture.max(axis=1, keepdims=True)))
-        blocks.append(sparse.csr_array(normalised(mixture * kept)))
+        blocks.append(_rounded(sparse.csr_array(normalised(mixture * kept))))
     return sparse.vstack(blocks, format="csr")
+
+
+def _rounded(weights: sparse.csr_array) -> sparse.csr_array:
+    """The largest remainder method, by which a row still sums to 1 and keeps its order."""
+    parts, remainder = np.divmod(WEIGHT_PARTS * weights.data.astype(np.float64), 1)
+    row = weights.tocoo().row
+    rank = np.empty(len(row), int)
+    rank[np.lexsort((-remainder, row))] = np.arange(len(row)) - weights.indptr[row]
+    weights.data[:] = (parts + (rank < WEIGHT_PARTS - np.bincount(row, parts)[row])) / WEIGHT_PARTS
+    weights.eliminate_zeros()
+    return weights
 
 
 def _fits(originals: Originals, evidence: Evidence) -> Iterator[tuple[Ints, Floats, np.ndarray]]:

@@ -2,29 +2,33 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from analytics.arrays import Floats, Ints, normalised, placed, similarity, top_indexes
-from analytics.copies import best_distinct
 from analytics.epoch import NOBODY
 from analytics.results import TopicState
 from analytics.summary import Summary
-from analytics.topics.arrivals import part_arrivals
-from analytics.topics.assignment import Evidence, Originals, mixtures
-from analytics.topics.courses import Course, follow
+from analytics.topics.courses import follow
 from analytics.topics.labels import LABEL_TERMS, key_word_scores, label_terms
-from analytics.topics.partition import Partition
-from analytics.topics.sample import Sample, draw_sample, word_sets
-from analytics.topics.search import search
-from analytics.topics.usage import Usage
+from analytics.topics.lives import Life
+from analytics.topics.parted import Parted
+from analytics.topics.reading import EpochReading, KeyWords, TopicWords
+from analytics.topics.stages import (
+    Limits,
+    Recall,
+    Searched,
+    recall_nothing,
+    search_recent,
+    search_settled,
+    settled_epochs,
+)
 
 MOST_TOPICS = 200  # where the user sets no bound
 TOP_WORDS = 20
-REPRESENTATIVE_POSTS = 10
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,12 @@ class TopicHistory:
     word_chances: Floats = field(default_factory=lambda: np.zeros((0, 0)))  # words by topics: p(word | topic)
     trace: list[float] = field(default_factory=list)  # the score for each word, after each round of search
     converged: bool = True
-    _evidence: Evidence = field(default_factory=lambda: Evidence(np.zeros((0, 0)), np.zeros(0)))
-    _courses: list[Course] = field(default_factory=list)
+    settled: Searched | None = None  # for a later fit to recall
+    _summaries: Sequence[Summary] = ()
+    _stages: Sequence["_Stage"] = ()
+    _lives: Sequence[Life] = ()
     _fresh_starts: dict[int, tuple[Ints, Floats]] = field(default_factory=dict)
+    _key_words: dict[int, dict[int, KeyWords]] = field(default_factory=dict)  # of the epochs read so far
 
     def label_for(self, shares: Mapping[int, float]) -> str:
         """Names a group by the topics that it favours most over everyone, from its weights by topic id."""
@@ -81,65 +88,67 @@ class TopicHistory:
         if index in self._fresh_starts:
             tested, chances = self._fresh_starts[index]
             fresh_start[tested] = chances
-        live = [id for id, course in enumerate(self._courses) if course.life.present[index]]
-        size = len(summary.post_ids), len(live)
-        if not live:
-            return EpochTopics([], sparse.csr_array(size), np.zeros((len(summary.users), 0)), fresh_start)
+        if not any(life.present[index] for life in self._lives):
+            nothing = sparse.csr_array((len(summary.post_ids), 0))
+            return EpochTopics([], nothing, np.zeros((len(summary.users), 0)), fresh_start)
 
-        originals = Originals.of(summary, self.vocabulary)
-        shares = normalised(np.array([self._courses[id].posts[index] + 0.5 for id in live], np.float32))
-        own = mixtures(originals, self._evidence.for_topics(live), shares)
-        posts = placed(own, originals.posts, np.arange(len(live)), size)[summary.copy_of]
+        live, reading = self._read(index, summary)
+        size, columns = (len(summary.post_ids), len(live)), np.arange(len(live))
+        posts = placed(reading.mixtures, reading.originals.posts, columns, size)[summary.copy_of]
         known = np.array([user != NOBODY for user in summary.users])
         writer = np.where(known[summary.author], summary.author, -1)
-        by_user = placed(posts, writer, np.arange(len(live)), (len(summary.users), len(live)))
-        popularity = posts.sum(axis=0, dtype=np.float64) / size[0]
-        by_topic = own.T.tocsr()
-        states = [
-            self._state(
-                index,
-                id,
-                float(popularity[column]),
-                self._representative(summary, originals, by_topic[[column]], self._courses[id].words[index]),
-            )
-            for column, id in enumerate(live)
-        ]
-        return EpochTopics(states, posts, normalised(by_user.toarray()), fresh_start)
+        interest = normalised(placed(posts, writer, columns, (len(summary.users), len(live))).toarray())
+        popularity, examples = posts.sum(axis=0, dtype=np.float64) / size[0], reading.representative_posts()
+        # Only now by id, since ids change with the data, and the order of a sum changes its last digits.
+        order = np.argsort(live)
+        states = [self._state(index, live[at], float(popularity[at]), examples[at]) for at in order.tolist()]
+        return EpochTopics(states, posts[:, order].sorted_indices(), interest[:, order], fresh_start)
+
+    def _read(self, index: int, summary: Summary) -> tuple[list[int], EpochReading]:
+        """By the first stage that has seen the epoch and knows all its topics, whose ids come with it."""
+        live = np.flatnonzero([life.present[index] for life in self._lives])
+        stage = next(stage for stage in self._stages if index < stage.epochs and stage.topic[live].min() >= 0)
+        ids = live[np.argsort(stage.topic[live])].tolist()
+        reading = EpochReading(summary, stage.words, stage.topic[ids])
+        self._key_words[index] = dict(zip(ids, reading.key_words, strict=True))
+        return ids, reading
 
     def _state(self, index: int, id: int, popularity: float, posts: list[tuple[str, float]]) -> TopicState:
-        course = self._courses[id]
-        words, weights = course.words[index]
+        life = self._lives[id]
+        words, weights = self._key_words[index][id]
         change, previous, alike = "born", None, None
-        if course.life.present[:index].any():
-            previous = int(np.flatnonzero(course.life.present[:index])[-1])
-            change = "returned" if course.life.absent[previous:index].any() else "continued"
-            both = np.zeros((2, len(self.vocabulary)))
-            for row, (held, weight) in zip(both, (course.words[previous], course.words[index]), strict=True):
-                row[held] = weight
-            alike = similarity(*both[:, both.any(axis=0)])
+        if life.present[:index].any():
+            previous = int(np.flatnonzero(life.present[:index])[-1])
+            change = "returned" if life.absent[previous:index].any() else "continued"
+            if previous not in self._key_words:
+                self._read(previous, self._summaries[previous])
+            alike = _similarity(self._key_words[previous][id], (words, weights))
         return TopicState(
             id,
             self.topics[id].label,
-            [self.vocabulary[word] for word in words[:TOP_WORDS]],
+            [self.vocabulary[word] for word in words[:TOP_WORDS].tolist()],
             weights[:TOP_WORDS].tolist(),
             popularity,
             change,
             posts,
             previous,
             alike,
-            support=float(course.life.support[index]),
+            support=float(life.support[index]),
         )
 
-    def _representative(
-        self, summary: Summary, originals: Originals, weights: sparse.csr_array, words: tuple[Ints, Floats]
-    ) -> list[tuple[str, float]]:
-        """Distinct posts that are mostly on the topic, and hold many of its words for their length."""
-        mostly = weights.data > 0.5
-        posts, shares = weights.indices[mostly], weights.data[mostly]
-        held = originals.held[posts]
-        scores = shares * (held[:, words[0]] @ np.sqrt(words[1])) / np.sqrt(np.diff(held.indptr))
-        best = best_distinct(held, scores, REPRESENTATIVE_POSTS)
-        return [(summary.post_ids[originals.posts[posts[post]]], float(shares[post])) for post in best]
+
+@dataclass(frozen=True)
+class _Stage:
+    epochs: int
+    words: TopicWords
+    topic: Ints  # by id, the place among `words`, or -1
+
+
+def _similarity(first: KeyWords, second: KeyWords) -> float:
+    words, place = np.unique(np.append(first[0], second[0]), return_inverse=True)
+    both = np.zeros((2, len(words)))
+    both[0, place[: len(first[0])]], both[1, place[len(first[0]) :]] = first[1], second[1]
+    return similarity(*both)
 
 
 def fit_topics(
@@ -149,43 +158,59 @@ def fit_topics(
     sweeps: int,
     pool: Executor | None = None,
     advance: Callable[[float], None] = lambda sweeps: None,
+    recall: Recall = recall_nothing,
 ) -> TopicHistory:
-    """Reads the summaries three times. The search stops by `sweeps`, which `advance` is told of in all."""
+    """Each stage of the search stops by `sweeps`, which `advance` is told of in all."""
     # A linear algebra library orders its sums by its number of threads.
     with threadpool_limits(1):
-        sample = draw_sample(summaries, seed)
-        if not len(sample.author):
+        limits = Limits(most or MOST_TOPICS, sweeps)
+        epochs = settled_epochs([int(summary.original.sum()) for summary in summaries])
+        recalled = recall(epochs)
+        settled = recalled or search_settled(summaries[:epochs], seed, limits, pool, advance)
+        if recalled or not settled:
             advance(sweeps)
+        if not settled:
             return TopicHistory()
-        vocabulary, most, random = sample.tokens.words, most or MOST_TOPICS, np.random.default_rng(seed)
-        usage = Usage.of(summaries, vocabulary)
-        partition = Partition(word_sets(sample.tokens, vocabulary), usage.weight)
-        trace, converged = search(partition, sample.epoch, most, sweeps, random, pool, advance)
-        return replace(_history(summaries, sample, usage, partition, most), trace=trace, converged=converged)
+        first = Parted.of(settled, limits.topics)
+        if epochs == len(summaries):
+            return _history(summaries, first, first)
+        room = Limits(limits.topics - len(first.anchors), sweeps)
+        whole = search_recent(settled, summaries, seed, room, pool)
+        return _history(summaries, first, Parted.of(whole, limits.topics, first))
 
 
-def _history(
-    summaries: Sequence[Summary], sample: Sample, usage: Usage, partition: Partition, most: int
-) -> TopicHistory:
-    vocabulary, anchors = sample.tokens.words, part_arrivals(partition, sample.epoch, usage, most)
+def _history(summaries: Sequence[Summary], settled: Parted, whole: Parted) -> TopicHistory:
+    partition, anchors, searched = whole.partition, whole.anchors, whole.searched
     lives = {topic: anchor.life for topic, anchor in anchors.items()}
-    evidence = Evidence.of(partition, {topic: anchor.word for topic, anchor in anchors.items()})
-    courses, fresh_starts = follow(summaries, vocabulary, usage, partition, evidence, lives)
+    courses, fresh_starts = follow(summaries, searched.usage, whole.words, lives)
     posts = np.array([course.posts.sum() for course in courses])
     order = np.lexsort((-posts, [course.life.present.argmax() for course in courses]))
-    scores, shares = key_word_scores(partition.word_chances(), partition.background), normalised(posts + 0.5)
+    # A subject that was always there is no news, and would revise every epoch: it waits for a full search.
+    has_settled_posts = np.isin(order, partition.topic[: len(settled.searched.topic)])
+    order = order[has_settled_posts | [courses[topic].life.absent.any() for topic in order]]
+
+    vocabulary, shares = whole.words.vocabulary, normalised(posts[order] + 0.5)
+    scores = key_word_scores(partition.word_chances(), partition.background)
     topics = []
     for id, topic in enumerate(order):
         top = top_indexes(scores[:, topic], TOP_WORDS)
         first = anchors[topic].word if topic in anchors else None
-        terms = label_terms(sample, np.flatnonzero(partition.topic == topic), scores[:, topic], first)
+        own = np.flatnonzero(partition.topic == topic)
+        terms = label_terms(searched.sample, own, scores[:, topic], first)
         words = [vocabulary[word] for word in top]
-        topics.append(Topic(id, terms or words[:1], words, scores[top, topic].tolist(), float(shares[topic])))
+        topics.append(Topic(id, terms or words[:1], words, scores[top, topic].tolist(), float(shares[id])))
     return TopicHistory(
         topics,
         vocabulary,
-        partition.plain_chances()[:, order].astype(np.float32),
-        _evidence=evidence.for_topics(order.tolist()),
-        _courses=[courses[topic] for topic in order],
-        _fresh_starts=fresh_starts,
+        whole.words.chances[order].T,
+        searched.trace,
+        searched.converged,
+        settled.searched,
+        summaries,
+        [
+            _Stage(settled.searched.epochs, settled.words, whole.counterparts(settled)[order]),
+            _Stage(searched.epochs, whole.words, order),
+        ],
+        [courses[topic].life for topic in order],
+        fresh_starts,
     )

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import gammaln
 
-from analytics.arrays import Floats, Ints, normalised
+from analytics.arrays import Floats, Ints, expand_ranges, normalised, offsets_of
 from analytics.gibbs import mixture
 
 # The words of a post are not independent draws, and so the likelihood alone finds a topic in every long
@@ -22,9 +22,12 @@ class Partition:
     Chinese restaurant process.
     """
 
-    def __init__(self, posts: sparse.csr_array, weight: Floats) -> None:
-        """`posts` is posts by words, of ones, and `weight` is each word's. The posts start in one topic."""
-        self.posts, self.weight = posts, weight
+    def __init__(self, posts: sparse.csr_array, weight: Floats, settled: int = 0) -> None:
+        """`posts` is posts by words, of ones, and `weight` is each word's. The posts start in one topic.
+
+        The first `settled` posts are not swept, and their topics are merged only if there are too many.
+        """
+        self.posts, self.weight, self.settled = posts, weight, settled
         self._offsets, self._words = posts.indptr.astype(np.uint64), posts.indices.astype(np.uint32)
         self._lengths = posts @ weight
         self.background = normalised(np.bincount(posts.indices, minlength=len(weight)) * weight)
@@ -67,11 +70,13 @@ class Partition:
         """So many sweeps of Gibbs sampling, and then so many that give each post its likeliest topic."""
         joining, staying = np.empty((2, *self.counts.shape), np.float32)
         tables = (self.counts, self.weight, self.prior, joining, staying)
+        sums, fit = np.empty((5, self.topics)), np.empty(self.topics, np.float32)
         mixture.fill_terms(*tables)
         for greedy in [False] * draws + [True] * climbs:
-            uniform = random.random(len(self.topic))
+            uniform = random.random(len(self.topic) - self.settled)
+            sums[:2] = self.sizes, np.bincount(self.topic, self._lengths) + self.prior.sum()
             mixture.draw_topics(
-                uniform, self._offsets, self._words, self._lengths, self.topic, *tables, greedy
+                uniform, self._offsets, self._words, self._lengths, self.topic, *tables, sums, fit, greedy
             )
 
     def fit_concentration(self) -> None:
@@ -86,13 +91,15 @@ class Partition:
 
     def merge(self, most: int, pool: Executor | None = None) -> None:
         """Join the best pair of topics, while that raises the score or there are too many."""
-        by_topic, sizes, prior = np.ascontiguousarray(self.counts.T), self.sizes, self.prior
+        counts, sizes, (log_gammas, starts) = self.counts, self.sizes, self._log_gammas()
+        used = np.ascontiguousarray((counts > 0).T)
         squares = self.prices() ** 2
         totals, label = np.bincount(self.topic, self._lengths), np.arange(self.topics)
         gains = np.full((self.topics, self.topics), -np.inf)
 
         def measure(first: int, others: Ints) -> None:
-            gain = mixture.shared_word_gains(by_topic, self.weight, prior, first, others)
+            gain, words = np.zeros(len(others)), np.flatnonzero(used[first])
+            mixture.add_shared_word_gains(gain, counts, log_gammas, starts, first, words, others)
             gain += self._of_totals(sizes[first] + sizes[others], totals[first] + totals[others])
             gain -= self._of_totals(sizes[first], totals[first]) + self._of_totals(
                 sizes[others], totals[others]
@@ -102,20 +109,42 @@ class Partition:
             )
             gains[first, others] = gains[others, first] = gain
 
-        by_size = np.argsort(totals, kind="stable")
-        larger = [by_size[place + 1 :] for place in range(self.topics)]
-        list((pool.map if pool else map)(measure, by_size.tolist(), larger))
+        def measure_all() -> None:
+            order = np.lexsort((totals, settled))
+            order = order[sizes[order] > 0]
+            firsts = order[~settled[order]].tolist()
+            later = [order[place + 1 :] for place in range(len(firsts))]
+            list((pool.map if pool else map)(measure, firsts, later))
+
+        settled = np.bincount(self.topic[: self.settled], minlength=self.topics) > 0
+        measure_all()
         for left in range(self.topics, 1, -1):
+            if left > most and settled.any() and gains.max() <= 0:
+                settled[:] = False
+                measure_all()
             kept, gone = divmod(int(gains.argmax()), self.topics)
             if gains[kept, gone] <= 0 and left <= most:
                 break
-            for table in (by_topic, squares, sizes, totals):
+            words = np.flatnonzero(used[gone])
+            counts[words, kept] += counts[words, gone]
+            for table in (used, squares, sizes, totals):
                 table[kept] += table[gone]
                 table[gone] = 0
             label[label == gone] = kept
-            gains[gone] = gains[:, gone] = -np.inf
-            measure(kept, np.setdiff1d(np.flatnonzero(sizes), kept))
+            settled[kept] |= settled[gone]
+            gains[[kept, gone]] = gains[:, [kept, gone]] = -np.inf
+            partners = (sizes > 0) & ~(settled & settled[kept])
+            partners[kept] = False
+            measure(kept, np.flatnonzero(partners))
         self.assign(label[self.topic])
+
+    def _log_gammas(self) -> tuple[Floats, Ints]:
+        """log Γ(prior + weight × n) for each word and each count n, and where each word starts."""
+        sizes = self.counts.sum(axis=1) + 1
+        counts = expand_ranges(np.zeros_like(sizes), sizes)
+        return gammaln(np.repeat(self.prior, sizes) + np.repeat(self.weight, sizes) * counts), offsets_of(
+            sizes
+        )
 
     def _of_totals(self, posts: Ints, words: np.ndarray) -> Floats:
         """The part of a topic's score that depends on its totals alone."""

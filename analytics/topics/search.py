@@ -27,12 +27,13 @@ def search(
     advance: Callable[[float], None],
 ) -> tuple[list[float], bool]:
     """Leaves the partition at its best. Gives the score a word after each round, and whether it settled."""
-    holders = partition.posts.tocsc()
-    chances = _proposal_chances(holders, partition.weight, epoch)
+    settled = partition.settled
+    holders = partition.posts[settled:].tocsc()
+    chances = _proposal_chances(partition, holders, epoch[settled:])
     best, scores, converged = partition.topic, [partition.score()], False
     each = sum(SWEEPS_BEFORE_MERGING + SWEEPS_AFTER_MERGING)
     for _ in range(max(sweeps // each, 1)):
-        partition.assign(_proposed(best, holders, chances, random))
+        partition.assign(_proposed(best, settled, holders, chances, random))
         partition.sweep(*SWEEPS_BEFORE_MERGING, random)
         partition.merge(most, pool)
         partition.sweep(*SWEEPS_AFTER_MERGING, random)
@@ -49,25 +50,32 @@ def search(
     advance(max(sweeps - each * (len(scores) - 1), 0))
     partition.assign(best)
     partition.fit_concentration()
-    return [score / partition.posts.nnz for score in scores[1:]], converged
+    return [score / partition.posts.nnz for score in scores[1:]], bool(converged)
 
 
-def _proposal_chances(holders: sparse.csc_array, weight: Floats, epoch: Ints) -> Floats:
-    """Half go to words by their weighted uses, and half by how unevenly those fall in time."""
-    uses, posts = np.diff(holders.indptr), len(epoch)
+def _proposal_chances(partition: Partition, holders: sparse.csc_array, epoch: Ints) -> Floats:
+    """Half go to words by their weighted uses, and half by how unevenly those fall in time.
+
+    `holders` and `epoch` are those of the posts that are not settled.
+    """
+    uses, posts = partition.counts.sum(axis=1), len(partition.topic)
     cells = sparse.csr_array((np.ones(holders.nnz), (holders.tocoo().col, epoch[holders.indices])))
     by_epoch = cells.tocoo()
     expected = uses[by_epoch.row] * (np.bincount(epoch) / posts)[by_epoch.col]
     # Chance alone gives about half a nat for each epoch in which a word is used.
     bursts = np.bincount(by_epoch.row, rel_entr(by_epoch.data, expected) - 1, len(uses)).clip(0)
-    return normalised(normalised(weight * uses * np.log1p(posts / uses)) + normalised(bursts))
+    weighted = partition.weight * np.diff(holders.indptr) * np.log1p(posts / uses)
+    return normalised(normalised(weighted) + normalised(bursts))
 
 
-def _proposed(topic: Ints, holders: sparse.csc_array, chances: Floats, random: np.random.Generator) -> Ints:
+def _proposed(
+    topic: Ints, settled: int, holders: sparse.csc_array, chances: Floats, random: np.random.Generator
+) -> Ints:
     """A new topic for the posts that hold each of some words. A post with several goes with the rarest."""
-    words = random.choice(len(chances), min(PROPOSALS, len(chances)), replace=False, p=chances)
+    count = min(PROPOSALS, int(np.count_nonzero(chances)))
+    words = random.choice(len(chances), count, replace=False, p=chances)
     words = words[np.argsort(-np.diff(holders.indptr)[words], kind="stable")]
     proposed = topic.copy()
     for label, word in enumerate(words, int(topic.max()) + 1):
-        proposed[holders.indices[holders.indptr[word] : holders.indptr[word + 1]]] = label
+        proposed[settled + holders.indices[holders.indptr[word] : holders.indptr[word + 1]]] = label
     return proposed

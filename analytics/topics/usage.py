@@ -17,7 +17,7 @@ PRIOR_REPEATS = 2
 @dataclass(frozen=True)
 class Usage:
     posts: Ints  # by epoch, those that hold a word of the vocabulary
-    holders: sparse.csc_array  # epochs by words: the posts that hold the word
+    holders: sparse.csr_array  # epochs by words: the posts that hold the word
     weight: Floats  # of each word; 1 for the average token
 
     @classmethod
@@ -35,7 +35,7 @@ class Usage:
             expected += held.T @ (repeated.sum(axis=1) / np.maximum(lengths, 1))
             posts.append(np.count_nonzero(lengths))
             rows.append(sparse.csr_array(held.sum(axis=0)[None]))
-        holders = sparse.vstack(rows, format="csc")
+        holders = sparse.vstack(rows, format="csr")
         weight = (repeats + PRIOR_REPEATS) / (expected + PRIOR_REPEATS)
         # A hashtag names a subject, though nobody writes it twice.
         weight = np.maximum(weight, [word.startswith("#") for word in vocabulary])

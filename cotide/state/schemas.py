@@ -10,6 +10,9 @@ from analytics.paper.memory import Memory
 from analytics.profiles import LatestProfiles
 from analytics.summary import Summary
 from analytics.text import Tokens
+from analytics.topics.sample import Sample
+from analytics.topics.stages import Searched
+from analytics.topics.usage import Usage
 from cotide.state.codec import ARRAY, JSON, SPARSE, Schema
 
 _LINKS = Schema(
@@ -35,6 +38,26 @@ SUMMARY = Schema(
         "tokens": ("tokens", _TOKENS),
         "is_original": ("original", ARRAY),
         "originals": ("copy_of", ARRAY),
+    },
+)
+
+_SAMPLE = Schema(
+    Sample, {"tokens": ("tokens", _TOKENS), "authors": ("author", ARRAY), "epochs": ("epoch", ARRAY)}
+)
+
+_USAGE = Schema(
+    Usage, {"posts": ("posts", ARRAY), "word_posts": ("holders", SPARSE), "word_weights": ("weight", ARRAY)}
+)
+
+TOPIC_SEARCH = Schema(
+    Searched,
+    {
+        "sample": ("sample", _SAMPLE),
+        "usage": ("usage", _USAGE),
+        "topics": ("topic", ARRAY),
+        "concentration": ("concentration", JSON),
+        "trace": ("trace", JSON),
+        "converged": ("converged", JSON),
     },
 )
 

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 from analytics.gibbs.mixture import log_rising
+from analytics.topics.assignment import _rounded
 from analytics.topics.partition import PRICE, Partition
 from tests.models.test_gibbs import assert_matches
 
@@ -57,7 +58,7 @@ def test_the_sampler_matches_the_exact_posterior(topics, concentration):
 @pytest.mark.parametrize("start", [1e-4, 0.7, 7.9, 8.0, 30.0, 1e6])
 @pytest.mark.parametrize("steps", [0.05, 1.0, 400.0])
 def test_log_rising(start, steps):
-    assert log_rising(start, steps) == pytest.approx(lgamma(start + steps) - lgamma(start), abs=1e-5)
+    assert log_rising.py_func(start, steps) == pytest.approx(lgamma(start + steps) - lgamma(start), abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -85,3 +86,25 @@ def test_merging_follows_the_score(seed, most):
     partition.merge(most)
     assert partition.topics == min(most, 3)
     assert partition.topic.tolist() == np.unique(labels, return_inverse=True)[1].tolist()
+
+
+@pytest.mark.parametrize(("seed", "most", "topics"), [(0, 9, 6), (1, 9, 6), (2, 4, 3)])
+def test_settled_posts_stay_apart_unless_there_are_too_many_topics(seed, most, topics):
+    partition = random_partition(seed)
+    partition.settled, labels = 150, partition.topic.copy()
+    labels[:150] %= 6
+    partition.assign(labels)
+    partition.sweep(1, 1, np.random.default_rng(seed))
+    assert partition.topic[:150].tolist() == labels[:150].tolist()
+    partition.merge(most)
+    assert partition.topics == len(set(partition.topic[:150].tolist())) == topics
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounded_weights_sum_to_one_and_keep_their_order(seed):
+    weights = np.random.default_rng(seed).dirichlet([0.5] * 6, 200)
+    rounded = _rounded(sparse.csr_array(weights)).toarray()
+    np.testing.assert_allclose(rounded.sum(axis=1), 1)
+    np.testing.assert_allclose(rounded, weights, atol=0.01)
+    np.testing.assert_allclose(rounded, rounded.round(2))
+    assert (np.diff(np.take_along_axis(rounded, weights.argsort(axis=1), axis=1)) >= 0).all()
