@@ -33,9 +33,17 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
         self._transaction = transaction
+        self.written: set[str] = set()  # the queries that have changed anything
 
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
-        return [dict(record) for record in self._transaction.run(cypher.load(query), parameters)]
+        return self._run(query, parameters)[0]
+
+    def _run(self, query: str, parameters: Row) -> tuple[list[Row], neo4j.SummaryCounters]:
+        result = self._transaction.run(cypher.load(query), parameters)
+        rows, counters = [dict(record) for record in result], result.consume().counters
+        if counters.contains_updates:
+            self.written.add(query)
+        return rows, counters
 
     def value(self, query: str, /, **parameters: Any) -> Any:
         """The answer of a query that returns one value."""
@@ -45,8 +53,7 @@ class Transaction:
 
     def create(self, query: str, edges: int, /, **parameters: Any) -> None:
         """Run a query that must create this many edges between nodes found earlier."""
-        counters = self._transaction.run(cypher.load(query), parameters).consume().counters
-        if counters.relationships_created != edges:
+        if self._run(query, parameters)[1].relationships_created != edges:
             raise CotideError("users or posts were deleted while cotide was writing: run the command again")
 
 
@@ -61,6 +68,12 @@ class Database:
         return self._driver.session(
             database=self._name, bookmark_manager=self._bookmarks, default_access_mode=access
         )
+
+    def bookmarks(self) -> frozenset[str]:
+        """Those of a new session on the server that takes the writes."""
+        with self._driver.session(database=self._name) as session:
+            session.execute_write(lambda transaction: Transaction(transaction).run("schema/bookmark"))
+            return session.last_bookmarks().raw_values
 
     def reading(self, work: Callable[[Transaction], Result]) -> Result:
         with self.session() as session:

@@ -9,6 +9,7 @@ from neo4j import exceptions
 
 from analytics.errors import CotideError
 from graphstore.database import Database, Result, Row, Transaction
+from graphstore.edits import is_edit
 from graphstore.schema import ensure_schema
 
 PATIENCE_SECONDS = 3
@@ -21,18 +22,21 @@ class Writer:
     def __init__(self, database: Database, name: str) -> None:
         self.database = database
         self.name = name
-        self._turns = _turns(name)
+        self.turns = _turns(name)
         self._token = secrets.token_hex(8)
         # This waits for the last transactions of a killed writer, which the server may still be committing.
         database.writing(
-            lambda transaction: transaction.run("lock/set_token", names=self._turns, token=self._token)
+            lambda transaction: transaction.run("lock/set_token", names=self.turns, token=self._token)
         )
 
     def writing(self, work: Callable[[Transaction], Result], lane: int = 0) -> Result:
         def guarded(transaction: Transaction) -> Result:
-            if transaction.value("lock/take", name=self._turns[lane]) != self._token:
+            if transaction.value("lock/take", name=self.turns[lane]) != self._token:
                 raise _busy(self.name)
-            return work(transaction)
+            result = work(transaction)
+            if not is_edit(transaction.written):
+                transaction.run("lock/count_write", name=self.turns[lane])
+            return result
 
         return self.database.writing(guarded)
 

@@ -1,5 +1,7 @@
 """Users' nodes by id, and the latest results that they carry as plain properties."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 
 from analytics.errors import CotideError
@@ -20,6 +22,10 @@ def find_user(database: Database, text: str) -> Row:
     raise CotideError(f"there is no user {text!r}")
 
 
+def copy_of(property: str) -> str:
+    return f"cotide_{property}"
+
+
 class Users:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -35,10 +41,18 @@ class Users:
         self._cover(ids)
         return [self._names.get(id, id) for id in ids]
 
+    def digest_of_names(self) -> str:
+        if not self._names:
+            self._read()
+        return hashlib.sha256(json.dumps(sorted(self._names.items())).encode()).hexdigest()
+
     def _cover(self, ids: Iterable[str]) -> None:
         if not all(id in self._elements for id in ids):
-            for element, id, name in self._database.value("users/all"):
-                self._elements[id], self._names[id] = element, name
+            self._read()
+
+    def _read(self) -> None:
+        for element, id, name in self._database.value("users/all"):
+            self._elements[id], self._names[id] = element, name
 
     def show(self, writer: Writer, property: str, values: Mapping[str, float]) -> int:
         """Set the property for these users and remove it from the others. Returns how many had their own.
@@ -46,7 +60,7 @@ class Users:
         cotide keeps a copy of each value that it writes. A value that differs from the copy is someone
         else's, and stays.
         """
-        copy = f"cotide_{property}"
+        copy = copy_of(property)
         stored = {
             element: rest
             for element, *rest in self._database.value("users/latest", property=property, copy=copy)

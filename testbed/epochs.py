@@ -12,6 +12,7 @@ from analytics.progress import Progress
 from analytics.results import EpochFit
 from analytics.settings import Settings
 from analytics.summary import Summary
+from cotide.jobs.epoch_readers import Known, readers_of
 from cotide.jobs.fit import PaperModel
 from cotide.jobs.online import OnlineModel, Result, run_online
 from cotide.jobs.sinks import MemorySink
@@ -29,10 +30,16 @@ class GivenEpochs:
     def pull(self, period: Period) -> Epoch:
         return self._epochs[period.index]
 
+    def count(self, period: Period) -> int:
+        return len(self.pull(period).post_ids) + len(self.pull(period).links)
+
+    def key(self, period: Period) -> None:
+        return None
+
 
 def results_of(model: OnlineModel[Any, Result], epochs: Sequence[Epoch]) -> list[Result]:
     sink = MemorySink(lambda result: result)
-    run_online(GivenEpochs(epochs), model, sink, Progress(), "")
+    run_online(readers_of(GivenEpochs(epochs), Known(), None), model, sink, Progress(), "")
     return sink.kept
 
 

@@ -73,10 +73,14 @@ def fit(
       cotide fit --run published --model paper
     """
     compile_ahead()
-    from cotide.jobs import fit as job
+    from cotide.jobs.unchanged import unchanged_run
     from cotide.jobs.workers import workers
     from cotide.workspace import open_existing
 
     progress = TerminalProgress()
     with workers(threads, scheduler) as pool, open_existing(workspace, progress) as database:
-        print_records(job.fit(database, run, given, replace, pool, progress), format)
+        if not (epochs := unchanged_run(database, run, given, replace, progress)):
+            from cotide.jobs import fit as job
+
+            epochs = job.fit(database, run, given, replace, pool, progress)
+        print_records(epochs, format)

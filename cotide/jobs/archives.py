@@ -8,56 +8,65 @@ import pyarrow as pa
 
 from analytics.numbering import EarlierFit, Numbering
 from analytics.periods import Period
+from analytics.topics.stages import Searched
+from cotide.state.schemas import TOPIC_SEARCH
 from cotide.tables.runs import RUN_TABLES, FittedEpoch
 from graphstore.database import Row
-from graphstore.results.store import ResultStore
+from graphstore.results.store import CHECKPOINT, ResultStore
+from graphstore.results.subgraph import Subgraph
 from graphstore.results.write_back import WriteBack
 
 Add = Callable[[FittedEpoch], None]
 NO_EARLIER_FIT = EarlierFit({}, lambda epoch: {}, 0, 0)
+TOPIC_SEARCH_NODE = f"{CHECKPOINT}/topics"
 
 
 class Archive(Protocol):
-    def reuse_summary(self, epoch: int, fingerprint: str) -> bool:
-        """Takes a summary of the same data for this epoch, if an earlier fit left one."""
+    def has_summary(self, epoch: int, fingerprint: str) -> bool:
+        """Whether an earlier fit left this epoch's results whole, and from the same data."""
 
-    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> None: ...
+    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> bool:
+        """Whether it is new, and not just that of an epoch whose index has changed."""
 
-    def summary(self, epoch: int) -> bytes: ...
+    def is_current(self, data: str) -> bool:
+        """Whether the stored results are those of the data with this digest."""
 
-    def is_current(self, periods: Sequence[Period]) -> bool:
-        """Whether the stored results are whole, and are those of these summaries and no others."""
+    def topic_search(self, fingerprint: str) -> Searched | None: ...
+
+    def add_topic_search(self, fingerprint: str, search: Searched) -> None: ...
 
     def earlier_fit(self, periods: Sequence[Period]) -> EarlierFit: ...
 
-    def replacing(self, epochs: int, ids: Numbering) -> AbstractContextManager[Add]:
+    def replacing(self, epochs: int, ids: Numbering, data: str) -> AbstractContextManager[Add]:
         """The results that are added take the place of all others, together, when the block ends."""
 
 
 class MemoryArchive:
-    """Starts empty."""
+    """Starts empty, and keeps only the results."""
 
     def __init__(self, run: Row) -> None:
         self._run = run
-        self._summaries: dict[int, bytes] = {}
         self.kept: list[dict[str, pa.Table]] = []
 
-    def reuse_summary(self, epoch: int, fingerprint: str) -> bool:
+    def has_summary(self, epoch: int, fingerprint: str) -> bool:
         return False
 
-    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> None:
-        self._summaries[epoch] = packed
+    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> bool:
+        return True
 
-    def summary(self, epoch: int) -> bytes:
-        return self._summaries[epoch]
-
-    def is_current(self, periods: Sequence[Period]) -> bool:
+    def is_current(self, data: str) -> bool:
         return False
+
+    def topic_search(self, fingerprint: str) -> None:
+        return None
+
+    def add_topic_search(self, fingerprint: str, search: Searched) -> None:
+        pass
 
     def earlier_fit(self, periods: Sequence[Period]) -> EarlierFit:
         return NO_EARLIER_FIT
 
-    def replacing(self, epochs: int, ids: Numbering) -> AbstractContextManager[Add]:
+    def replacing(self, epochs: int, ids: Numbering, data: str) -> AbstractContextManager[Add]:
         return nullcontext(lambda fitted: self.kept.append(RUN_TABLES.rows(self._run, fitted)))
 
 
@@ -67,32 +76,32 @@ class GraphArchive:
     def __init__(self, store: ResultStore, run: Row) -> None:
         self._store, self._run = store, run
         self._stored = store.properties(RUN_TABLES.root)
-        self._changed = False
-        # Data from before the first epoch gives the stored epochs other indexes.
-        self._by_fingerprint = {
-            mark: store.checkpoint_parts(epoch) for epoch, mark in store.fingerprints.items()
-        }
+        self._fingerprints = set(store.fingerprints.values())
+        self._topic_searches: dict[int, Subgraph] = {}  # by the last epoch that it has learnt from
 
-    def reuse_summary(self, epoch: int, fingerprint: str) -> bool:
-        if self._store.fingerprints.get(epoch) == fingerprint:
-            return True
-        if parts := self._by_fingerprint.get(fingerprint):
-            self.add_summary(epoch, fingerprint, self._store.read_parts(parts))
-        return bool(parts)
+    def has_summary(self, epoch: int, fingerprint: str) -> bool:
+        return self._store.fingerprints.get(epoch) == fingerprint
 
-    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> None:
-        self._changed = True
+    def add_summary(self, epoch: int, fingerprint: str, packed: bytes) -> bool:
         self._store.stage_checkpoint(epoch, fingerprint, packed)
+        return fingerprint not in self._fingerprints
 
-    def summary(self, epoch: int) -> bytes:
-        return self._store.read_parts(self._store.checkpoint_parts(epoch))
+    def is_current(self, data: str) -> bool:
+        return self._stored is not None and self._stored.get("cotideInput") == self._input(data)
 
-    def is_current(self, periods: Sequence[Period]) -> bool:
-        if self._changed or self._store.epochs != len(periods):
-            return False
-        writer = self._store.writer
-        partial = writer.database.value("results/partial_epochs", owner=writer.name)
-        return set(partial) == {period.index for period in periods if period.partial}
+    def _input(self, data: str) -> str:
+        """Communities list their leaders by name, so a renaming changes the results too."""
+        return f"{data} {self._store.users.digest_of_names()}"
+
+    def topic_search(self, fingerprint: str) -> Searched | None:
+        stored = self._store.properties(TOPIC_SEARCH_NODE)
+        return (
+            TOPIC_SEARCH.unpack(stored["bytes"]) if stored and stored["fingerprint"] == fingerprint else None
+        )
+
+    def add_topic_search(self, fingerprint: str, search: Searched) -> None:
+        node = {"fingerprint": fingerprint, "bytes": TOPIC_SEARCH.pack(search)}
+        self._topic_searches = {search.epochs - 1: Subgraph({TOPIC_SEARCH_NODE: node})}
 
     def earlier_fit(self, periods: Sequence[Period]) -> EarlierFit:
         if self._stored is None:
@@ -116,9 +125,12 @@ class GraphArchive:
         )
 
     @contextmanager
-    def replacing(self, epochs: int, ids: Numbering) -> Iterator[Add]:
+    def replacing(self, epochs: int, ids: Numbering, data: str) -> Iterator[Add]:
         run = self._run | {"cotideNextTopic": ids.next_topic, "cotideNextCommunity": ids.next_community}
-        self._store.supersede_all_but_checkpoints(epochs)
+        run["cotideInput"] = self._input(data)
+        self._store.revise(epochs)
+        for epoch, subgraph in self._topic_searches.items():
+            self._store.stage(epoch, subgraph)
         with WriteBack(self._store) as write_back:
             yield lambda fitted: write_back.stage(fitted.period.index, RUN_TABLES.subgraph(run, fitted))
             write_back.wait()

@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 from analytics.errors import CotideError
 from analytics.events.bursts import detect_events
 from analytics.progress import Progress
-from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
+from cotide.jobs.epoch_readers import EpochReader, known_of, read_each, readers_of
 from cotide.jobs.schedule import TIME_DEFAULTS, plan
 from cotide.jobs.stored import with_defaults
 from graphstore.database import Database, Row
@@ -27,8 +27,13 @@ def find_events(
     corpus: Corpus, times: Row, count: int, pool: Executor | None, progress: Progress
 ) -> list[Row]:
     schedule = plan(corpus, with_defaults(times, TIME_DEFAULTS), progress)
-    summaries = (summarise(epoch, pool) for epoch in schedule.epochs(progress, "Looking for events"))
-    events = detect_events(summaries, lambda index: schedule.pull(schedule.periods[index]).texts, count)
+    readers = readers_of(schedule, known_of(corpus), pool)
+
+    def texts_of(index: int) -> list[str]:
+        return schedule.pull(schedule.periods[index]).texts
+
+    summaries = read_each(readers, EpochReader.summary, pool, progress, "Looking for events")
+    events = detect_events(summaries, texts_of, count)
     if not events:
         progress.notice("No words burst together. A shorter --epoch shows shorter events.")
     labels = [period.label for period in schedule.periods]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, fields
 from functools import partial
@@ -9,16 +10,14 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from analytics.epoch import Epoch
 from analytics.paper.memory import Memory
 from analytics.paper.model import fit_epoch
-from analytics.periods import Period
 from analytics.progress import Progress
 from analytics.settings import Settings
-from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
 from cotide.jobs.archives import Archive, GraphArchive, MemoryArchive
+from cotide.jobs.epoch_readers import EpochReader, fingerprints_by_key, known_of, readers_of
 from cotide.jobs.names import restore_names, unsettle_names
 from cotide.jobs.online import Advance, Report, run_online
 from cotide.jobs.schedule import TIME_DEFAULTS, Schedule, plan
@@ -32,24 +31,19 @@ from cotide.jobs.stored import (
     with_defaults,
 )
 from cotide.jobs.two_pass import run_two_pass
+from cotide.jobs.unchanged import unchanged_run
 from cotide.state.codec import Schema
 from cotide.state.revisions import is_outdated
 from cotide.state.schemas import PAPER_STATE
 from cotide.tables.runs import RUN_TABLES, FittedEpoch, Names
 from graphstore.database import Database, Row
+from graphstore.last_jobs import ThisJob
 from graphstore.lock import one_at_a_time, sole_writer
 from graphstore.results.store import ResultStore
 
 RUN_DEFAULTS = TIME_DEFAULTS | asdict(Settings())
 SHOWN_RUN_LOCK = "the shown run"
 LATEST_RESULTS = {"community": "results/latest_communities", "topic": "results/latest_topics"}
-
-
-def fingerprint(epoch: Epoch, names: Names) -> str:
-    """Communities list their leaders by name, so a renaming changes the results too."""
-    active = names([epoch.users[user] for user in np.flatnonzero(epoch.active)])
-    read = json.dumps([epoch.fingerprint(), active, sorted(epoch.stop_words)]).encode()
-    return hashlib.sha256(read + epoch.links.repost.tobytes()).hexdigest()
 
 
 @dataclass
@@ -60,13 +54,15 @@ class PaperModel:
     schema: Schema[Memory] = PAPER_STATE
     unconverged: list[str] = field(default_factory=list)  # epochs' labels
 
-    def fingerprint(self, epoch: Epoch) -> str:
-        return fingerprint(epoch, self.names)
+    def fingerprint(self, reader: EpochReader) -> str:
+        """Communities list their leaders by name, so a renaming changes the results too."""
+        data, epoch = reader.fingerprints.data, reader.epoch()
+        active = self.names([epoch.users[user] for user in np.flatnonzero(epoch.active)])
+        read = json.dumps([data, active, sorted(epoch.stop_words)]).encode()
+        return hashlib.sha256(read + epoch.links.repost.tobytes()).hexdigest()
 
-    def step(
-        self, period: Period, epoch: Epoch, state: Memory, advance: Advance
-    ) -> tuple[FittedEpoch, Memory]:
-        summary, fit, sweeps = summarise(epoch, self.pool), None, self.settings.sweeps
+    def step(self, reader: EpochReader, state: Memory, advance: Advance) -> tuple[FittedEpoch, Memory]:
+        period, summary, fit, sweeps = reader.period, reader.summary(), None, self.settings.sweeps
         if not summary.is_empty:
             done = fit_epoch(
                 period.index, summary, self.settings, state, self.pool, lambda count: advance(count / sweeps)
@@ -76,11 +72,12 @@ class PaperModel:
                 self.unconverged.append(period.label)
         else:
             advance(1)
-        return FittedEpoch(period, summary, fit, self.names, lambda: epoch.texts), state
+        return FittedEpoch(period, summary, fit, self.names, partial(reader.texts_of, summary)), state
 
 
 def fit_epochs(
-    schedule: Schedule,
+    readers: Sequence[EpochReader],
+    names: Names,
     run: Row,
     sink: Sink[FittedEpoch],
     archive: Archive,
@@ -88,15 +85,11 @@ def fit_epochs(
     progress: Progress,
 ) -> Report:
     """The published model's results go to the sink, and the default model's to the archive."""
-    settings, names, owner = _model_settings(run), schedule.corpus.names, RUN_TABLES.owner(run["name"])
+    settings, owner = _model_settings(run), RUN_TABLES.owner(run["name"])
     if settings.model != "paper":
-
-        def mark(period: Period, epoch: Epoch) -> str:
-            return f"{period.label} {fingerprint(epoch, names)}"
-
-        return run_two_pass(schedule, settings, mark, archive, pool, progress, owner)
+        return run_two_pass(readers, names, settings, archive, pool, progress, owner)
     model = PaperModel(settings, names, pool)
-    outcome = run_online(schedule, model, sink, progress, f"Fitting {owner}")
+    outcome = run_online(readers, model, sink, progress, f"Fitting {owner}")
     if model.unconverged:
         progress.notice(
             f"Not converged in {len(model.unconverged)} epochs, such as {model.unconverged[0]}: "
@@ -122,7 +115,7 @@ def fit_in_memory(
     run = _described(name, settings, schedule)
     sink = MemorySink[FittedEpoch, dict[str, pa.Table]](partial(RUN_TABLES.rows, run))
     archive = MemoryArchive(run)
-    fit_epochs(schedule, run, sink, archive, pool, progress)
+    fit_epochs(readers_of(schedule, known_of(corpus), pool), corpus.names, run, sink, archive, pool, progress)
     return run, sink.kept or archive.kept
 
 
@@ -130,8 +123,11 @@ def fit(
     database: Database, name: str, given: Row, replace: bool, pool: Executor | None, progress: Progress
 ) -> list[Row]:
     """Bring the run in the graph up to date, and describe its epochs."""
+    if epochs := unchanged_run(database, name, given, replace, progress):
+        return epochs
     owner, corpus = RUN_TABLES.owner(name), GraphCorpus(database)
     with sole_writer(database, owner) as writer:
+        job = ThisJob(writer)
         store = ResultStore(writer, corpus.users)
         stored = store.properties(RUN_TABLES.root)
         settings = chosen_settings(
@@ -142,14 +138,22 @@ def fit(
         tell_what_is_reset(given, run, stored if replace else None, progress)
         if replace or run["model"] == "paper" or (stored and is_outdated(stored)):
             unsettle_names(writer, name)
+        readers = readers_of(schedule, known_of(corpus, job.earlier), pool)
         with making_way(store, RUN_TABLES, replace, progress):
             sink = GraphSink[FittedEpoch](store, partial(RUN_TABLES.subgraph, run))
-            outcome = fit_epochs(schedule, run, sink, GraphArchive(store, run), pool, progress)
+            outcome = fit_epochs(readers, corpus.names, run, sink, GraphArchive(store, run), pool, progress)
         with outcome.timing("write"):
-            restore_names(writer, name, progress)
-            show_run(store, name, progress)
+            if store.has_published or _may_have_been_displaced(job):
+                restore_names(writer, name, progress)
+                show_run(store, name, progress)
+            job.finish(fingerprints_by_key(readers))
         progress.notice(outcome.summary(schedule.unit))
     return database.read("results/run_summary", run=name, owner=owner)
+
+
+def _may_have_been_displaced(job: ThisJob) -> bool:
+    """Whether the users may carry anything other than what the run's last job put on them."""
+    return job.writes_before is None or any(lock.startswith("run ") for lock in job.writes_before)
 
 
 def show_run(store: ResultStore, name: str | None, progress: Progress) -> None:

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from analytics.epoch import Epoch
-from analytics.periods import Period
 from analytics.progress import Progress
+from cotide.jobs.epoch_readers import EpochReader
 from cotide.jobs.sinks import Sink
 from cotide.state.codec import Schema, State
 
@@ -18,20 +17,13 @@ Result = TypeVar("Result", covariant=True)
 Advance = Callable[[float], None]
 
 
-class Epochs(Protocol):
-    @property
-    def periods(self) -> Sequence[Period]: ...
-
-    def pull(self, period: Period) -> Epoch: ...
-
-
 class OnlineModel(Protocol[State, Result]):
     schema: Schema[State]
 
-    def fingerprint(self, epoch: Epoch) -> str:
+    def fingerprint(self, reader: EpochReader) -> str:
         """Changes whenever anything does that `step` reads of the epoch."""
 
-    def step(self, period: Period, epoch: Epoch, state: State, advance: Advance) -> tuple[Result, State]:
+    def step(self, reader: EpochReader, state: State, advance: Advance) -> tuple[Result, State]:
         """Calls `advance` with amounts that add up to 1."""
 
 
@@ -63,14 +55,14 @@ class Outcome(Report, Generic[State]):
 
 
 def run_online(
-    epochs: Epochs,
+    readers: Sequence[EpochReader],
     model: OnlineModel[State, Result],
     sink: Sink[Result],
     progress: Progress,
     description: str,
 ) -> Outcome[State]:
     """Fits the epochs from the first that the sink lacks, or holds for other data."""
-    outcome = Outcome(model.schema.make(), epochs=len(epochs.periods))
+    outcome = Outcome(model.schema.make(), epochs=len(readers))
 
     def state_before(index: int) -> State:
         packed = sink.checkpoint(index)
@@ -82,23 +74,26 @@ def run_online(
             sink.raise_any_fault()
             advance(amount)
 
-        for period in epochs.periods:
+        for reader in readers:
+            period = reader.period
             with outcome.timing("pull"):
-                epoch = epochs.pull(period)
-                fingerprint = f"{period.label} {period.partial} {model.fingerprint(epoch)}"
+                fingerprint = f"{period.label} {period.partial} {model.fingerprint(reader)}"
                 if not outcome.fitted:
                     if sink.fingerprint(period.index) == fingerprint:
+                        reader.release()
                         advance(1)
                         continue
                     outcome.state = state_before(period.index)
                     sink.discard_from(period.index)
+                reader.summary()
             with outcome.timing("model"):
-                result, state = model.step(period, epoch, outcome.state, checked_advance)
+                result, state = model.step(reader, outcome.state, checked_advance)
             with outcome.timing("write"):
                 checkpoint = bytes if state is outcome.state else partial(model.schema.pack, state)
                 sink.add(period.index, result, fingerprint, checkpoint)
             outcome.state, outcome.fitted = state, outcome.fitted + 1
-            del epoch, result
+            del result
+            reader.release()
         if not outcome.fitted:
             outcome.state = state_before(outcome.epochs)
         with outcome.timing("write"):

@@ -1,8 +1,11 @@
 """Which epochs a job covers."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 
 from analytics.coverage import marked_partial
 from analytics.epoch import Epoch
@@ -29,6 +32,15 @@ class Schedule:
     end: datetime
     progress: Progress = field(default_factory=Progress)
     stop_words: Sequence[str] = ()
+    is_subset: bool = False
+
+    def count(self, period: Period) -> int:
+        return self.corpus.count(*self._span(period))
+
+    def key(self, period: Period) -> str | None:
+        """A predicate may read the clock, or results."""
+        span = [moment.timestamp() for moment in self._span(period)]
+        return None if self.is_subset else json.dumps([*span, self._stop_words_digest])
 
     def pull(self, period: Period) -> Epoch:
         def left_out(count: int) -> None:
@@ -36,14 +48,15 @@ class Schedule:
                 f"{period.label}: left out {count:,} posts and interactions that lack an id or a User."
             )
 
-        epoch = self.corpus.epoch(max(period.start, self.start), min(period.end, self.end), left_out)
+        epoch = self.corpus.epoch(*self._span(period), left_out)
         return replace(epoch, stop_words=self.stop_words)
 
-    def epochs(self, progress: Progress, description: str) -> Iterator[Epoch]:
-        with progress.task(description, len(self.periods)) as advance:
-            for period in self.periods:
-                yield self.pull(period)
-                advance(1)
+    def _span(self, period: Period) -> tuple[datetime, datetime]:
+        return max(period.start, self.start), min(period.end, self.end)
+
+    @cached_property
+    def _stop_words_digest(self) -> str:
+        return hashlib.sha256(json.dumps(sorted(self.stop_words)).encode()).hexdigest()[:32]
 
 
 def asked_for(settings: Row) -> tuple[datetime, datetime]:
@@ -94,7 +107,8 @@ def plan(corpus: Corpus, settings: Row, progress: Progress) -> Schedule:
             "To include them, give --since or --until."
         )
     periods = marked_partial(corpus, calendar.periods(first, last), start, end)
-    return Schedule(corpus, unit, periods, start, end, progress, settings.get("stop_words") or ())
+    stop_words = settings.get("stop_words") or ()
+    return Schedule(corpus, unit, periods, start, end, progress, stop_words, bool(settings.get("where")))
 
 
 def _record_at(corpus: Corpus, moment: datetime) -> str:

@@ -10,10 +10,11 @@ from analytics.pools import ThreadsAndCluster
 from analytics.progress import Progress
 from analytics.selection import Score, recommended, score_of
 from analytics.settings import Settings
-from analytics.summary import Summaries, summarise
+from analytics.summary import Summaries
 from cotide.arguments import as_flag, wholes
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
+from cotide.jobs.epoch_readers import EpochReader, known_of, read_each, readers_of
 from cotide.jobs.schedule import TIME_DEFAULTS, plan
 from cotide.jobs.stored import with_defaults
 from cotide.state.schemas import SUMMARY
@@ -60,9 +61,8 @@ def compare(
 ) -> tuple[list[Row], str]:
     """The scores, and the fit to recommend. Each epoch is pulled once, for all the settings."""
     schedule = plan(corpus, with_defaults(times, TIME_DEFAULTS), progress)
-    packed = [
-        SUMMARY.pack(summarise(epoch, pool)) for epoch in schedule.epochs(progress, "Reading the epochs")
-    ]
+    readers = readers_of(schedule, known_of(corpus), pool)
+    packed = list(read_each(readers, EpochReader.packed_summary, pool, progress))
     with progress.task(f"Trying {len(grid)} settings", len(grid)) as advance:
         scores = []
         for score in _scores(grid, packed, pool):

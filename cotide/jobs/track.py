@@ -1,5 +1,6 @@
 """Tracking an event."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -7,15 +8,13 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from analytics.epoch import Epoch
 from analytics.errors import CotideError
 from analytics.events.seeds import SeedFinder, clean_seeds
 from analytics.events.tracking import EventMemory, track_epoch
-from analytics.periods import Period
 from analytics.progress import Progress
-from analytics.summary import summarise
 from cotide.corpora import Corpus
 from cotide.corpora.graph import GraphCorpus
+from cotide.jobs.epoch_readers import EpochReader, fingerprints_by_key, known_of, readers_of
 from cotide.jobs.events import time_settings
 from cotide.jobs.online import Advance, run_online
 from cotide.jobs.schedule import TIME_DEFAULTS, Schedule, plan
@@ -33,26 +32,28 @@ from cotide.state.revisions import is_outdated
 from cotide.state.schemas import EVENT_STATE
 from cotide.tables.events import EVENT_TABLES, TrackedEpoch
 from graphstore.database import Database, Row
+from graphstore.last_jobs import ThisJob
 from graphstore.lock import sole_writer
 from graphstore.results.store import ResultStore
+from graphstore.users import copy_of
 
 
 @dataclass
 class EventModel:
     seeds: list[str]
-    pool: Executor | None = None
     schema: Schema[EventMemory] = EVENT_STATE
 
-    def fingerprint(self, epoch: Epoch) -> str:
-        return epoch.fingerprint()
+    def fingerprint(self, reader: EpochReader) -> str:
+        return reader.fingerprints.data
 
     def step(
-        self, period: Period, epoch: Epoch, state: EventMemory, advance: Advance
+        self, reader: EpochReader, state: EventMemory, advance: Advance
     ) -> tuple[TrackedEpoch, EventMemory]:
-        summary, texts = summarise(epoch, self.pool), lambda: epoch.texts
+        summary = reader.summary()
+        texts = partial(reader.texts_of, summary)
         fit, state = track_epoch(summary, texts, self.seeds, state)
         advance(1)
-        return TrackedEpoch(period, summary, fit, texts), state
+        return TrackedEpoch(reader.period, summary, fit, texts), state
 
 
 def track_in_memory(
@@ -60,7 +61,8 @@ def track_in_memory(
 ) -> tuple[Row, list[dict[str, pa.Table]]]:
     """The event's settings, and each epoch's rows of its tables."""
     schedule, event = _planned(corpus, name, with_defaults(_cleaned(given), TIME_DEFAULTS), progress)
-    _check_seeds_occur(schedule, event["seeds"], progress)
+    readers = readers_of(schedule, known_of(corpus), pool)
+    _check_seeds_occur(readers, event["seeds"], progress)
     posts = np.zeros(len(event["seeds"]), int)
 
     def keep(tracked: TrackedEpoch) -> dict[str, pa.Table]:
@@ -68,9 +70,7 @@ def track_in_memory(
         return EVENT_TABLES.rows(event, tracked)
 
     sink = MemorySink(keep)
-    run_online(
-        schedule, EventModel(event["seeds"], pool), sink, progress, f"Tracking {EVENT_TABLES.owner(name)}"
-    )
+    run_online(readers, EventModel(event["seeds"]), sink, progress, f"Tracking {EVENT_TABLES.owner(name)}")
     _tell_absent([seed for seed, count in zip(event["seeds"], posts, strict=True) if not count], progress)
     return event, sink.kept
 
@@ -81,24 +81,25 @@ def track(
     """Bring the event in the graph up to date, and describe its epochs."""
     owner, corpus, given = EVENT_TABLES.owner(name), GraphCorpus(database), _cleaned(given)
     with sole_writer(database, owner) as writer:
+        job = ThisJob(writer, [_property(name), copy_of(_property(name))])
         store = ResultStore(writer, corpus.users)
         stored = store.properties(EVENT_TABLES.root)
         defaults = time_settings(database, {}) | {"seeds": None}
         settings = chosen_settings(given, defaults, None if replace else stored, owner, "give another name")
         schedule, event = _planned(corpus, name, settings, progress)
         tell_what_is_reset(given, event, stored if replace else None, progress)
+        readers = readers_of(schedule, known_of(corpus, job.earlier), pool)
         if replace or stored is None:
-            _check_seeds_occur(schedule, event["seeds"], progress)
+            _check_seeds_occur(readers, event["seeds"], progress)
         older = store.checkpoint(len(store.fingerprints)) if stored and is_outdated(stored) else None
         with making_way(store, EVENT_TABLES, replace, progress) as kept_as:
             sink = GraphSink[TrackedEpoch](store, partial(EVENT_TABLES.subgraph, event))
-            outcome = run_online(
-                schedule, EventModel(event["seeds"], pool), sink, progress, f"Tracking {owner}"
-            )
+            outcome = run_online(readers, EventModel(event["seeds"]), sink, progress, f"Tracking {owner}")
             if kept_as and older:
                 show_event(store, kept_as, EVENT_STATE.unpack(older), progress)
         with outcome.timing("write"):
             show_event(store, name, outcome.state, progress)
+            job.finish(fingerprints_by_key(readers))
         progress.notice(outcome.summary(schedule.unit))
     _tell_absent(database.value("results/unused_seeds", owner=owner), progress)
     return database.read("results/event_summary", event=name, owner=owner)
@@ -116,12 +117,14 @@ def _planned(corpus: Corpus, name: str, settings: Row, progress: Progress) -> tu
     return schedule, described(name, settings, schedule)
 
 
-def _check_seeds_occur(schedule: Schedule, seeds: list[str], progress: Progress) -> None:
+def _check_seeds_occur(readers: Sequence[EpochReader], seeds: list[str], progress: Progress) -> None:
     """Before anything is written. The search runs backward, since an event seldom opens the data."""
-    with progress.task("Looking for the words", len(schedule.periods)) as advance:
-        for period in reversed(schedule.periods):
-            if SeedFinder.of(schedule.pull(period)).counts(seeds).nnz:
+    with progress.task("Looking for the words", len(readers)) as advance:
+        for reader in reversed(readers):
+            summary = reader.summary()
+            if SeedFinder(summary.tokens, partial(reader.texts_of, summary)).counts(seeds).nnz:
                 return
+            reader.release()
             advance(1)
     raise CotideError(
         f"no post has {' or '.join(map(repr, seeds))}: check the spelling, or look at cotide events"
@@ -133,8 +136,12 @@ def _tell_absent(seeds: list[str], progress: Progress) -> None:
         progress.notice(f"No post has: {', '.join(seeds)}.")
 
 
+def _property(event: str) -> str:
+    return f"interest_{event}"
+
+
 def show_event(store: ResultStore, name: str, state: EventMemory, progress: Progress) -> None:
     """Put the latest interest on each user."""
-    property = f"interest_{name}"
+    property = _property(name)
     interest = dict(zip(state.users, np.round(state.interest, 6).tolist(), strict=True))
     tell_what_was_spared(store, {property: store.users.show(store.writer, property, interest)}, progress)

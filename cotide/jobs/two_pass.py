@@ -1,67 +1,86 @@
 """The default model's job: summarise each epoch, fit the whole history, then give each epoch's results."""
 
-from collections.abc import Callable
+import hashlib
+import json
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from functools import cache, partial
+from functools import partial
 
-from analytics.epoch import Epoch
 from analytics.model import History, fit_history
 from analytics.numbering import numbering
-from analytics.periods import Period
 from analytics.progress import Progress
 from analytics.settings import Settings
-from analytics.summary import Summaries, summarise
+from analytics.summary import Summaries, Summary
 from analytics.topics.history import MOST_TOPICS
 from cotide.jobs.archives import Archive
+from cotide.jobs.epoch_readers import EpochReader, read_each
 from cotide.jobs.online import Report
-from cotide.jobs.schedule import Schedule
 from cotide.state.schemas import SUMMARY
-from cotide.tables.runs import FittedEpoch
+from cotide.tables.runs import FittedEpoch, Names
+
+# The model reads the summaries many times. Up to so many posts and interactions, they stay unpacked.
+MOST_UNPACKED_RECORDS = 2_000_000
 
 
 def run_two_pass(
-    schedule: Schedule,
+    readers: Sequence[EpochReader],
+    names: Names,
     settings: Settings,
-    fingerprint: Callable[[Period, Epoch], str],
     archive: Archive,
     pool: Executor | None,
     progress: Progress,
     owner: str,
 ) -> Report:
-    """Does nothing more than read the epochs if the archive holds the results of just this data."""
-    periods = schedule.periods
-    report = Report(epochs=len(periods))
-    with progress.task("Reading the epochs", len(periods)) as advance, report.timing("pull"):
-        for period in periods:
-            epoch = schedule.pull(period)
-            if not archive.reuse_summary(period.index, mark := fingerprint(period, epoch)):
-                archive.add_summary(period.index, mark, SUMMARY.pack(summarise(epoch, pool)))
-                report.summarised += 1
-            del epoch
-            advance(1)
-    if archive.is_current(periods):
-        return report
+    """Does nothing more than take the fingerprints if the archive holds the results of just this data."""
 
-    summaries = Summaries(len(periods), lambda index: SUMMARY.unpack(archive.summary(index)))
+    def new_summary(reader: EpochReader) -> bytes | None:
+        is_held = archive.has_summary(reader.period.index, reader.fingerprints.summary)
+        return None if is_held else reader.packed_summary()
+
+    report, periods = Report(epochs=len(readers)), [reader.period for reader in readers]
+    new: dict[int, bytes] = {}
+    with report.timing("pull"):
+        for reader, packed in zip(readers, read_each(readers, new_summary, pool, progress), strict=True):
+            if packed:
+                new[reader.period.index] = packed
+                report.summarised += archive.add_summary(
+                    reader.period.index, reader.fingerprints.summary, packed
+                )
+        marks = [reader.fingerprints.summary for reader in readers]
+        data = _digest([marks, [(period.label, period.partial) for period in periods]])
+        if not new and archive.is_current(data):
+            return report
+        summaries = _summaries(readers, new)
+
     with progress.task(f"Fitting {owner}", 1) as advance, report.timing("model"):
-        history = fit_history(summaries, settings, pool, advance)
+        history = fit_history(
+            summaries, settings, pool, advance, lambda epochs: archive.topic_search(_digest(marks[:epochs]))
+        )
         ids = numbering(history, archive.earlier_fit(periods))
-    with (
-        progress.task("Storing the results", len(periods)) as advance,
-        report.timing("write"),
-        archive.replacing(len(periods), ids) as add,
-    ):
-        for period, (summary, fit) in zip(periods, history.epochs(), strict=True):
-            texts = cache(partial(_texts, schedule, period))
-            add(FittedEpoch(period, summary, fit and ids.applied_to(fit), schedule.corpus.names, texts))
-            advance(1)
+    with progress.task("Storing the results", len(periods)) as advance, report.timing("write"):
+        if settled := history.topics.settled:
+            archive.add_topic_search(_digest(marks[: settled.epochs]), settled)
+        with archive.replacing(len(periods), ids, data) as add:
+            for reader, (summary, fit) in zip(readers, history.epochs(), strict=True):
+                texts = partial(reader.texts_of, summary)
+                add(FittedEpoch(reader.period, summary, fit and ids.applied_to(fit), names, texts))
+                reader.release()
+                advance(1)
     report.fitted = len(periods)
     _tell_of_limits(history, settings, progress)
     return report
 
 
-def _texts(schedule: Schedule, period: Period) -> list[str]:
-    return schedule.pull(period).texts
+def _summaries(readers: Sequence[EpochReader], new: dict[int, bytes]) -> Sequence[Summary]:
+    packed = [new.pop(reader.period.index, b"") or reader.packed_summary() for reader in readers]
+    summaries = Summaries(len(packed), lambda index: SUMMARY.unpack(packed[index]))
+    return (
+        list(summaries) if sum(reader.records for reader in readers) <= MOST_UNPACKED_RECORDS else summaries
+    )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def _tell_of_limits(history: History, settings: Settings, progress: Progress) -> None:

@@ -40,5 +40,7 @@ def post_edges(state: Node, query: str, properties: str) -> Storage:
 
 
 def _batch(state: Node, query: str, ids: str, properties: str, block: Block) -> EdgeBatch:
-    columns = [np.asanyarray(block[name]) for name in properties.split()]
-    return EdgeBatch(query, state.key(block), block[ids], columns)
+    names = properties.split()
+    return EdgeBatch(
+        query, state.key(block), block[ids], names, [np.asanyarray(block[name]) for name in names]
+    )

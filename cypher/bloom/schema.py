@@ -74,7 +74,10 @@ CATEGORIES = {
 BOOKKEEPING = {
     "User": _typed(string="cotideSeen"),
     "Post": _typed(array="cotideLoads"),
-    "Run": _typed(bigint="cotideNextTopic cotideNextCommunity"),
+    "Run": _typed(string="cotideInput", bigint="cotideNextTopic cotideNextCommunity"),
+    **dict.fromkeys(
+        ("TopicState", "CommunityState", "EventState"), _typed(bigint="cotideEdges", array="cotideDigests")
+    ),
 }
 
 RELATIONSHIPS = {

@@ -1,3 +1,6 @@
 MATCH (node:Run|Epoch|Topic|TopicState|Community|CommunityState|Event|EventState|Selection|CotideCheckpoint)
 WHERE node.cotide = $owner
-RETURN collect([elementId(node), node.cotideKey, node.fingerprint, node.nodes]) AS nodes
+RETURN collect([
+  elementId(node), node.cotideKey, node.fingerprint, node.nodes, coalesce(node.cotideEdges, 0),
+  COUNT { (node)-[:MEMBER_OF|LINKS_TO|INTERESTED_IN|ON_TOPIC|ABOUT]-() }
+]) AS nodes

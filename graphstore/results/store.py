@@ -2,26 +2,25 @@
 
 Nodes are first written as drafts, which have no label that a query would ask for. One small transaction
 then gives them their labels and turns the nodes that they supersede into drafts, to be deleted at leisure.
+It also makes the changes to any nodes that are revised in place.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import count, takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from graphstore.database import BATCH, Row, Transaction, batches
 from graphstore.lock import Writer
+from graphstore.results.revision import Revision, StoredNode
 from graphstore.results.subgraph import Edge, EdgeBatch, Subgraph, key
 from graphstore.users import Users
 
 CHECKPOINT = "CotideCheckpoint"
 CHECKPOINT_PART_BYTES = 4_000_000
 
-
-class _Node(NamedTuple):
-    element: str
-    epoch: int  # the first that it belongs to
+Groups = list[tuple[str, list[Any]]]  # rows of edges, by the element id of their result node
 
 
 class ResultStore:
@@ -31,26 +30,28 @@ class ResultStore:
         self.writer, self.users = writer, users
         self.fingerprints: dict[int, str] = {}  # of the data that each stored epoch was fitted to
         self.kept = 0  # superseded nodes that were not deleted, because someone had added to them
-        self._nodes: dict[str, _Node] = {}
+        self.has_published = False
+        self._nodes: dict[str, StoredNode] = {}
         self._superseded: list[tuple[str, str]] = []
         self._set_aside: Row | None = None  # the parameters of results/rename
         self._drafts: dict[str, str] = {}  # labels by element id
         self._edges: list[Edge] = []
+        self._revision: Revision | None = None
+        self._additions: list[tuple[str, Groups]] = []  # to revised nodes, by query
         self._staged: set[int] = set()  # epochs with new nodes
         self._delete_drafts()
         self._read_live_nodes()
 
     def _read_live_nodes(self) -> None:
-        """An epoch from which someone has deleted a node counts as not fitted."""
-        checkpoints = {}
-        for element, stored_key, *checkpoint in self.writer.database.value(
-            "results/live_nodes", owner=self.writer.name
-        ):
+        """An epoch that has lost a node, or an edge to a user or a post, counts as not fitted."""
+        checkpoints, present = {}, Counter[int]()
+        found = self.writer.database.value("results/live_nodes", owner=self.writer.name)
+        for element, stored_key, fingerprint, nodes, edges_written, edges in found:
             epoch, node = stored_key.split(":")
-            self._nodes[node] = _Node(element, int(epoch))
-            if _label(node) == CHECKPOINT:
-                checkpoints[int(epoch)] = checkpoint
-        present = Counter(node.epoch for node in self._nodes.values())
+            self._nodes[node] = StoredNode(element, int(epoch), edges)
+            present[int(epoch)] += edges >= edges_written
+            if node == key(CHECKPOINT, int(epoch), 0):
+                checkpoints[int(epoch)] = fingerprint, nodes
         self.fingerprints = {
             epoch: fingerprint
             for epoch, (fingerprint, written) in checkpoints.items()
@@ -75,21 +76,18 @@ class ResultStore:
 
     def checkpoint(self, before: int) -> bytes | None:
         """What the epochs before this one left. An epoch that changed nothing stores no bytes."""
+        read = partial(self.writer.database.value, "results/properties")
         for epoch in reversed(range(before)):
-            if packed := self.read_parts(self.checkpoint_parts(epoch)):
+            if packed := b"".join(read(elements=[part])["bytes"] for part in self._checkpoint_parts(epoch)):
                 return packed
         return None
 
-    def checkpoint_parts(self, epoch: int) -> list[str]:
+    def _checkpoint_parts(self, epoch: int) -> list[str]:
         """The element ids of this epoch's own checkpoint."""
         return [self._nodes[node].element for node in self._checkpoint_keys(epoch)]
 
     def _checkpoint_keys(self, epoch: int) -> list[str]:
         return list(takewhile(self._nodes.__contains__, (key(CHECKPOINT, epoch, part) for part in count())))
-
-    def read_parts(self, elements: list[str]) -> bytes:
-        read = partial(self.writer.database.value, "results/properties")
-        return b"".join(read(elements=[element])["bytes"] for element in elements)
 
     @property
     def supersedes(self) -> bool:
@@ -102,12 +100,17 @@ class ResultStore:
             epoch: value for epoch, value in self.fingerprints.items() if epoch < first_epoch
         }
 
-    def supersede_all_but_checkpoints(self, epochs: int) -> None:
-        """Only the checkpoints of the first so many epochs outlast the next `publish`."""
-        self._supersede(lambda node, epoch: epoch >= epochs or _label(node) != CHECKPOINT)
+    def revise(self, epochs: int) -> None:
+        """The next `publish` leaves only what is staged, and the checkpoints of the first so many epochs.
+
+        A staged node keeps the place of the stored one with its key, and only what differs is written.
+        """
+        staying = {node for epoch in range(epochs) for node in self._checkpoint_keys(epoch)}
+        former = {node: self._nodes.pop(node) for node in self._nodes.keys() - staying}
+        self._revision = Revision(self.writer.database, former)
 
     def _supersede(self, goes: Callable[[str, int], bool]) -> None:
-        for node in [node for node, (_, epoch) in self._nodes.items() if goes(node, epoch)]:
+        for node in [node for node, stored in self._nodes.items() if goes(node, stored.epoch)]:
             self._retire(node)
 
     def _retire(self, node: str) -> None:
@@ -120,50 +123,63 @@ class ResultStore:
         self._nodes, self.fingerprints = {}, {}
 
     def stage(self, epoch: int, subgraph: Subgraph) -> None:
-        self._create(epoch, subgraph.nodes)
+        nodes = self._marked(epoch, subgraph.described_nodes())
+        edges = [*subgraph.user_edges, *subgraph.post_edges]
+        if revision := self._revision:
+            lacking = revision.keep(nodes, edges)
+            for node in nodes.keys() & revision.kept.keys():
+                self._nodes[node] = StoredNode(revision.kept[node], epoch)
+                del nodes[node]
+            edges = lacking + [batch for batch in edges if batch.node in nodes]
+        self._create(epoch, nodes)
         # An edge between drafts shows nowhere, and so need not swell the transaction that publishes them.
         hidden: list[Edge] = []
         for edge in subgraph.edges:
             ends = (self._nodes[node].element for node in (edge.start, edge.end))
             (hidden if all(end in self._drafts for end in ends) else self._edges).append(edge)
-        for edges in batches(hidden):
-            self.writer.writing(partial(self._connect, edges=edges))
-        users = (id for batch in subgraph.user_edges for id in batch.ids)
-        self._attach(subgraph.user_edges, self.users.elements(users))
-        posts: dict[str, str] = {}
-        for ids in batches(list({id for batch in subgraph.post_edges for id in batch.ids})):
-            posts.update(self.writer.database.value("results/post_elements", ids=ids))
-        self._attach(subgraph.post_edges, posts)
+        for some in batches(hidden):
+            self.writer.writing(partial(self._connect, edges=some))
+        self._attach(edges, {batch.query for batch in subgraph.post_edges}, nodes.keys())
 
     def stage_checkpoint(self, epoch: int, fingerprint: str, packed: bytes) -> None:
         """In place of any that the epoch has."""
         for node in self._checkpoint_keys(epoch):
             self._retire(node)
         starts = range(0, max(len(packed), 1), CHECKPOINT_PART_BYTES)
-        shared = {"fingerprint": fingerprint, "nodes": 0}  # counted when they are published
+        # The nodes are counted when they are published.
+        shared = {"fingerprint": fingerprint, "parts": len(starts), "nodes": 0}
         for part, start in enumerate(starts):
             properties = shared | {"bytes": packed[start : start + CHECKPOINT_PART_BYTES]}
-            self._create(epoch, {key(CHECKPOINT, epoch, part): properties})
+            self._create(epoch, self._marked(epoch, {key(CHECKPOINT, epoch, part): properties}))
 
     def publish(self) -> None:
+        if revision := self._revision:
+            self._superseded += [(stored.element, _label(node)) for node, stored in revision.former.items()]
+            self._edges = revision.lacking(self._edges)
         sizes = Counter(node.epoch for node in self._nodes.values())
-        counts = [(part, sizes[epoch]) for epoch in self._staged for part in self.checkpoint_parts(epoch)]
+        counts = [(part, sizes[epoch]) for epoch in self._staged for part in self._checkpoint_parts(epoch)]
 
         def swap(transaction: Transaction) -> None:
             if self._set_aside:
                 transaction.run("results/rename", **self._set_aside)
             if self._superseded:
                 transaction.run("results/retire", nodes=self._superseded)
+            if revision:
+                revision.apply(transaction)
             transaction.run("results/promote", nodes=list(self._drafts.items()))
             transaction.run("results/set_node_counts", checkpoints=counts)
             for edges in batches(self._edges):
                 self._connect(transaction, edges)
+            for query, groups in self._additions:
+                _create_edges(transaction, query, groups)
 
-        if self.supersedes or self._drafts:
+        if self.supersedes or self._drafts or revision:
             self.writer.writing(swap)
+            self.has_published = True
         if self._superseded:
             self._delete_drafts()
         self._superseded, self._set_aside, self._drafts, self._edges = [], None, {}, []
+        self._revision, self._additions = None, []
         self._staged.clear()
 
     def _connect(self, transaction: Transaction, edges: Sequence[Edge]) -> None:
@@ -176,26 +192,36 @@ class ResultStore:
             properties=[edge.properties for edge in edges],
         )
 
+    def _marked(self, epoch: int, nodes: dict[str, Row]) -> dict[str, Row]:
+        owner = self.writer.name
+        return {node: row | {"cotide": owner, "cotideKey": f"{epoch}:{node}"} for node, row in nodes.items()}
+
     def _create(self, epoch: int, nodes: dict[str, Row]) -> None:
-        marked = [
-            row | {"cotide": self.writer.name, "cotideKey": f"{epoch}:{node}"} for node, row in nodes.items()
-        ]
-        [created] = self.writer.write("results/create_drafts", nodes=marked)
-        for node, element in zip(nodes, created["elements"], strict=True):
-            self._nodes[node] = _Node(element, epoch)
-            self._drafts[element] = _label(node)
         self._staged.add(epoch)
+        if nodes:
+            [created] = self.writer.write("results/create_drafts", nodes=list(nodes.values()))
+            for node, element in zip(nodes, created["elements"], strict=True):
+                self._nodes[node] = StoredNode(element, epoch)
+                self._drafts[element] = _label(node)
 
-    def _attach(self, edges: list[EdgeBatch], elements: dict[str, str]) -> None:
+    def _attach(self, edges: list[EdgeBatch], to_posts: set[str], drafts: Collection[str]) -> None:
+        """`to_posts` has the queries whose edges end at posts. Those of revised nodes wait for `publish`."""
+        users = self.users.elements(id for batch in edges if batch.query not in to_posts for id in batch.ids)
+        posts: dict[str, str] = {}
+        for ids in batches(list({id for batch in edges if batch.query in to_posts for id in batch.ids})):
+            posts.update(self.writer.database.value("results/post_elements", ids=ids))
         for query in dict.fromkeys(batch.query for batch in edges):
-            for groups in self._grouped([batch for batch in edges if batch.query == query], elements):
-                total = sum(len(rows) for _, rows in groups)
-                self.writer.writing(partial(_create_edges, query=query, total=total, groups=groups))
+            alike, ends = (
+                [batch for batch in edges if batch.query == query],
+                posts if query in to_posts else users,
+            )
+            for groups in self._grouped([batch for batch in alike if batch.node in drafts], ends):
+                self.writer.writing(partial(_create_edges, query=query, groups=groups))
+            for groups in self._grouped([batch for batch in alike if batch.node not in drafts], ends):
+                self._additions.append((query, groups))
 
-    def _grouped(
-        self, edges: list[EdgeBatch], elements: dict[str, str]
-    ) -> Iterator[list[tuple[str, list[Any]]]]:
-        """The edges' rows by result node, about a batch at a time."""
+    def _grouped(self, edges: list[EdgeBatch], elements: dict[str, str]) -> Iterator[Groups]:
+        """About a batch at a time."""
         groups, size = [], 0
         for batch in edges:
             for rows in batch.rows(elements):
@@ -221,10 +247,8 @@ class ResultStore:
                 return
 
 
-def _create_edges(
-    transaction: Transaction, query: str, total: int, groups: list[tuple[str, list[Any]]]
-) -> None:
-    transaction.create(f"results/{query}", total, groups=groups)
+def _create_edges(transaction: Transaction, query: str, groups: Groups) -> None:
+    transaction.create(f"results/{query}", sum(len(rows) for _, rows in groups), groups=groups)
 
 
 def _label(node: str) -> str:

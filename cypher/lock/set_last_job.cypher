@@ -1,0 +1,2 @@
+MATCH (lock:CotideLock {name: $name})
+SET lock.lastJob = $job, lock.lastJobEdits = $edits

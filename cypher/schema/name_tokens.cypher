@@ -1,0 +1,29 @@
+// Neo4j registers a new label, type or property in a transaction of its own, which would pass for an edit.
+// So a job has all that it may use registered before it counts the edits. Nothing is created.
+CALL () {
+  UNWIND [
+    'Run', 'Epoch', 'Topic', 'TopicState', 'Community', 'CommunityState', 'Event', 'EventState', 'Selection',
+    'CotideCheckpoint', 'CotideDraft', 'CotideRetired', 'CotideName'
+  ] AS label
+  CALL db.createLabel(label)
+}
+CALL () {
+  UNWIND [
+    'HAS_EPOCH', 'NEXT', 'IN_EPOCH', 'STATE_OF', 'EVOLVES_TO', 'DISCUSSES', 'TALKS_TO', 'MEMBER_OF', 'LINKS_TO',
+    'INTERESTED_IN', 'ON_TOPIC', 'ABOUT'
+  ] AS type
+  CALL db.createRelationshipType(type)
+}
+UNWIND $properties + [
+  'active', 'activeSize', 'bytes', 'certainty', 'change', 'coherence', 'cohesion', 'communities',
+  'communitiesFound', 'community', 'converged', 'cotide', 'cotideDigests', 'cotideEdges', 'cotideInput',
+  'cotideKey', 'cotideLabel', 'cotideModelLabel', 'cotideNextCommunity', 'cotideNextTopic',
+  'cotideProperties', 'cotide_community', 'cotide_topic', 'end', 'fingerprint', 'freshStart', 'kind',
+  'lastJob', 'lastJobEdits', 'leaders', 'linkPerplexity', 'linkSimilarity', 'links', 'marks', 'members',
+  'model', 'movedFrom', 'nodes', 'otherTopics', 'otherWeights', 'partial', 'parts', 'period', 'popularity',
+  'posts', 'primary', 'recommended', 'revision', 'seed', 'seedPosts', 'seeds', 'shownRun', 'similarity',
+  'since', 'size', 'stability', 'start', 'stop_words', 'support', 'sweeps', 'text', 'timezone', 'tokens',
+  'topic', 'topicSimilarity', 'topics', 'topicsFound', 'trace', 'until', 'users', 'version', 'weight',
+  'weights', 'where', 'wordPerplexity', 'words'
+] AS property
+CALL db.createProperty(property)

@@ -1,0 +1,105 @@
+"""A refit writes only the results that have changed, and leaves the graph as a full rewrite would."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cotide as library
+from analytics.topics import history, sample
+from graphstore.results import revision
+from tests.graph.corpus import COLUMNS, MONDAY
+from tests.graph.snapshots import snapshot, wipe
+from tests.library.frames import assert_same_but_for_ids, frame
+from tests.topics.stories import posts_on
+
+PLAIN = {"epoch": "week", "threads": 1}
+FIRST_WEEK = "MATCH (:Post)-[edge:ON_TOPIC]->(:TopicState {epoch: 0}) RETURN elementId(edge)"
+
+
+@pytest.fixture
+def graph(server, database):
+    return library.open(server.workspace)
+
+
+def week(number, sizes):
+    """Users name others of the same parity."""
+    random, start = np.random.default_rng(number), MONDAY + pd.Timedelta(weeks=number)
+    rows = []
+    for place, (author, text) in enumerate(posts_on(sizes, random)):
+        named = (int(author.removeprefix("user")) + 2 * random.integers(1, 30)) % 60
+        at = start + pd.Timedelta(hours=int(random.integers(168)))
+        rows.append((f"{number}-{place}", author, at.isoformat(), f"{text} @user{named}"))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def test_a_little_more_data_is_not_searched_or_written_with_the_old(graph, cypher, monkeypatch):
+    monkeypatch.setattr(sample, "MOST_POSTS", 1200)
+    weeks = [*(week(number, [100] * 3) for number in range(4)), week(4, [50, 50, 50, 100])]
+    at_once = library.fit(weeks, **PLAIN)
+    graph.ingest(weeks[:4])
+    graph.fit(**PLAIN)
+    cypher("MATCH (:Post)-[edge:ON_TOPIC]->() SET edge.seen = true")
+    graph.ingest(weeks[4])
+    monkeypatch.delattr(history, "search_settled")
+    run = graph.fit()
+    assert_same_but_for_ids(run, at_once)
+    assert run.topics.query("change == 'born'")["epoch"].tolist() == [0, 0, 0, 4]
+    unseen = "MATCH (:Post)-[edge:ON_TOPIC]->(state) WHERE edge.seen IS NULL RETURN DISTINCT state.epoch"
+    assert cypher(unseen) == [(4,)]
+
+
+def test_revising_in_place_gives_the_graph_that_replacing_gives(graph, database, cypher, monkeypatch):
+    graphs = []
+    for batches in (revision.MOST_BATCHES, 0.002, -1):
+        monkeypatch.setattr(revision, "MOST_BATCHES", batches)
+        wipe(database)
+        graph.ingest(frame(1, 2))
+        graph.fit(**PLAIN)
+        graph.name("community", 0, "mine")
+        graph.ingest(frame(3))
+        graphs.append([])
+        for edit in (
+            "MATCH (:TopicState {epoch: 0})<-[edge:DISCUSSES]-() SET edge.weight = 7",
+            "MATCH (p:Post) WHERE p.id =~ '1-[1-3].' SET p.text = 'storm flood ' + p.id",
+            "MATCH (u:User {id: 'cook1'})-[edge:MEMBER_OF]->() DELETE edge SET u.name = 'Chef'",
+            "MATCH (p:Post {id: '1-0'}) SET p.at = p.at - duration('P7D')",
+            "MATCH (u:User {id: 'rider2'}) DETACH DELETE u",
+        ):
+            cypher(edit)
+            graph.fit()
+            graphs[-1].append(snapshot(database))
+    assert graphs[0] == graphs[1] == graphs[2]
+
+
+def test_additions_stay_on_results_that_are_revised(graph, cypher):
+    graph.ingest(frame(0, 1))
+    graph.fit(**PLAIN)
+    cypher(
+        "MATCH (n:CommunityState {epoch: 0, community: 0}) SET n.note = 'mine', n.label = 'my label', n:Seen"
+    )
+    graph.ingest(frame(2))
+    graph.fit()
+    assert cypher("MATCH (n:CommunityState:Seen) RETURN n.note, n.label") == [("mine", "my label")]
+    graph.fit(replace=True, **PLAIN)
+    assert cypher("MATCH (n:CotideRetired:Seen) RETURN n.note, n.label") == [("mine", "my label")]
+
+
+def test_an_addition_never_moves_to_another_week(graph, cypher):
+    graph.ingest(frame(1, 2))
+    graph.fit(**PLAIN)
+    [(label,)] = cypher("MATCH (n:Epoch {index: 0}) SET n.note = 'mine' RETURN n.label")
+    graph.ingest(frame(0))
+    graph.fit()
+    assert cypher("MATCH (n {note: 'mine'}) RETURN labels(n), n.label") == [(["CotideRetired"], label)]
+
+
+def test_posts_that_are_deleted_and_made_again_get_their_topics_back(graph, cypher):
+    graph.ingest(frame(0, 1))
+    graph.fit(**PLAIN)
+    edges = len(cypher(FIRST_WEEK))
+    cypher(
+        "MATCH (u)-[:POSTED]->(p:Post) CREATE (u)-[:POSTED]->(q:Post) WITH p, q, properties(p) AS old "
+        "DETACH DELETE p SET q = old"
+    )
+    graph.fit()
+    assert len(cypher(FIRST_WEEK)) == edges > 0
