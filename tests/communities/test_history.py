@@ -1,3 +1,5 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -26,9 +28,9 @@ def epochs_of(*groups, habits=USUAL, camps=None, seed=0):
     ]
 
 
-def fitted(epochs, most=None, seed=0):
+def fitted(epochs, most=None, seed=0, pool=None):
     summaries = [Summary.of(epoch) for epoch in epochs]
-    history = fit_communities(summaries, most, seed)
+    history = fit_communities(summaries, most, seed, pool)
     return [history.epoch(index, summary) for index, summary in enumerate(summaries)]
 
 
@@ -235,3 +237,26 @@ def test_epochs_that_are_read_again_give_what_kept_ones_do(monkeypatch):
     for one, other in zip(kept, fitted(epochs), strict=True):
         assert one.lives == other.lives
         np.testing.assert_array_equal(one.membership, other.membership)
+
+
+class Elsewhere(ThreadPoolExecutor):
+    """Shares no object with its caller, like a worker on another machine."""
+
+    def submit(self, work, *arguments):
+        work, arguments = pickle.loads(pickle.dumps((work, arguments)))
+        return super().submit(work, *arguments)
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, Elsewhere])
+def test_where_the_searches_run_changes_nothing(pool, monkeypatch):
+    monkeypatch.setattr("analytics.communities.moves.USERS_AT_ONCE", 50)
+    # So few usual groups, and so strict a test, that the searches are coarsened too.
+    monkeypatch.setattr("analytics.communities.resampling.USUAL_GROUPS", 1)
+    monkeypatch.setattr("analytics.communities.resampling.REPRODUCIBLE", 2)
+    moved = np.where(np.arange(160) < 12, (GROUP + 1) % 4, GROUP)
+    epochs = epochs_of(GROUP, GROUP, moved, moved)
+    with pool(3) as threads:
+        for one, other in zip(fitted(epochs), fitted(epochs, pool=threads), strict=True):
+            assert one.lives == other.lives
+            for name in ("membership", "moved_from", "move_support", "certainty"):
+                np.testing.assert_array_equal(getattr(one, name), getattr(other, name))
