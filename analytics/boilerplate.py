@@ -59,6 +59,8 @@ def boilerplate_tokens(
         passages[CLOSING_WORDS] = HashSet(
             hashes[closed[np.searchsorted(ends, hashes)] >= CLOSING_SHARE * posts]
         )
+    if not any(passages.values()):
+        return np.zeros(len(ids), bool)
     return np.concatenate(list(each(pool, partial(_covered, passages), parts)))
 
 
@@ -67,7 +69,7 @@ def _whole_and_closing(part: Part) -> tuple[Hashes, Hashes]:
     closing = np.zeros(len(part.offsets) - 1, np.uint64)
     long = np.diff(part.offsets) >= CLOSING_WORDS
     last = part.offsets[1:][long] + np.arange(-CLOSING_WORDS, 0)[:, None]
-    closing[long] = run_hashes(list(scrambled(part.ids[last].astype(np.uint64))))
+    closing[long] = run_hashes(list(scrambled(part.ids[last])))
     return post_hashes(part.offsets, part.ids), closing
 
 

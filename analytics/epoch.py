@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from analytics.arrays import Flags, Floats, Ints, no_ints, positions
 from analytics.boilerplate import boilerplate_tokens
-from analytics.text import Tokens, all_words, content_tokens
+from analytics.text import Tokens, all_words, content_tokens, numbered
 
 NOBODY = ""  # the author of posts whose own author was deleted
 STRINGS_AT_ONCE = 2000
@@ -67,21 +69,18 @@ class Epoch:
         """Links to oneself, and links without a positive finite weight, tie nobody and are left out."""
         # Columns are read by position: a pandas Series would answer `texts[0]` by its index's labels.
         post_ids, texts, link_posts = list(post_ids), list(texts), list(link_posts)
-        users = sorted({*authors, *sources, *targets})
-        ends = positions([*authors, *sources, *targets], users).astype(np.int32)
+        users, ends = numbered(pa.array([*authors, *sources, *targets], pa.large_string()))
         author, source, target = np.split(ends, [len(authors), len(authors) + len(sources)])
-        order = np.array(sorted(range(len(post_ids)), key=post_ids.__getitem__), np.int64)
+        order = pc.sort_indices(pa.array(post_ids, pa.large_string())).to_numpy().view(np.int64)
         order = order[np.argsort(author[order], kind="stable")]
-        ids = [post_ids[place] for place in order]
+        ids, texts = (np.array(column, object)[order].tolist() for column in (post_ids, texts))
         repost = np.array(reposts, bool) if len(reposts) else np.zeros(len(sources), bool)
         links = Links(source, target, np.array(weights, np.float64), positions(link_posts, ids), repost)
         links = links.at((source != target) & (links.weight > 0) & np.isfinite(links.weight))
         links = links.at(np.lexsort((links.repost, links.weight, links.target, links.post, links.source)))
         times = np.array(post_times, np.int64) if len(post_times) else np.zeros(len(ids), np.int64)
         by_time = np.argsort(times[order], kind="stable")
-        return cls(
-            users, ids, [texts[place] for place in order], author[order], links, by_time, (), times[order]
-        )
+        return cls(users, ids, texts, author[order], links, by_time, (), times[order])
 
     @cached_property
     def post_places(self) -> dict[str, int]:

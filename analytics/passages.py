@@ -13,20 +13,23 @@ from analytics.parts import Part, Result, each
 Hashes = NDArray[np.uint64]
 
 
-def scrambled(numbers: Hashes) -> Hashes:
+def scrambled(numbers: Hashes | Ints) -> Hashes:
     """The SplitMix64 hash of each number."""
-    mixed = numbers + np.uint64(0x9E3779B97F4A7C15)
+    mixed = numbers.astype(np.uint64)
+    mixed += np.uint64(0x9E3779B97F4A7C15)
+    shifted = np.empty_like(mixed)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed ^= mixed >> np.uint64(shift)
+        mixed ^= np.right_shift(mixed, np.uint64(shift), out=shifted)
         mixed *= np.uint64(factor)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= np.right_shift(mixed, np.uint64(31), out=shifted)
+    return mixed
 
 
 def post_hashes(offsets: Ints, ids: Ints) -> Hashes:
-    """Equal for posts with the same words in any order. The running sum wraps around."""
-    running = np.zeros(len(ids) + 1, np.uint64)
-    np.cumsum(scrambled(ids.astype(np.uint64)), out=running[1:])
-    return np.diff(running[offsets])
+    """Equal for posts with the same words in any order. The sums wrap around."""
+    hashes, has_words = np.zeros(len(offsets) - 1, np.uint64), np.diff(offsets) > 0
+    hashes[has_words] = np.add.reduceat(scrambled(ids[: offsets[-1]]), offsets[:-1][has_words])
+    return hashes
 
 
 def run_hashes(words: Sequence[Hashes]) -> Hashes:
@@ -41,7 +44,7 @@ def run_hashes(words: Sequence[Hashes]) -> Hashes:
 def runs_of(part: Part, length: int) -> tuple[Hashes, Flags]:
     """For each token, the hash of the run of so many words that it starts, and whether its post holds it."""
     size, ends = len(part.ids), part.offsets[1:]
-    words = scrambled(np.concatenate((part.ids, np.zeros(length, part.ids.dtype))).astype(np.uint64))
+    words = scrambled(np.concatenate((part.ids, np.zeros(length, part.ids.dtype))))
     whole = np.ones(size, bool)
     for back in range(1, length):
         whole[ends[ends >= back] - back] = False

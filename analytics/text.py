@@ -138,18 +138,22 @@ def content_tokens(tokens: Tokens, stop_words: Collection[str] = (), pool: Execu
 
 
 def all_words(texts: Sequence[str], pool: Executor | None = None) -> Tokens:
-    parts = list(each(pool, _numbered, [texts[posts] for posts in text_parts(texts)]))
-    found = pc.dictionary_encode(pa.concat_arrays([words for words, _, _ in parts]))
+    parts = list(each(pool, _words_of_part, [texts[posts] for posts in text_parts(texts)]))
+    vocabulary, rank = numbered(pa.concat_arrays([words for words, _, _ in parts]))
+    ranks = np.split(rank, np.cumsum([len(words) for words, _, _ in parts[:-1]], dtype=int))
+    ids = np.concatenate([own[ids] for own, (_, _, ids) in zip(ranks, parts, strict=True)])
+    offsets = offsets_of(np.concatenate([lengths for _, lengths, _ in parts]))
+    return Tokens(vocabulary, offsets, ids)
+
+
+def numbered(strings: pa.Array) -> tuple[list[str], Ints]:
+    """The distinct strings, sorted, and the place of each string among them."""
+    found = pc.dictionary_encode(strings)
     # The order of UTF-8 bytes is that of Python's strings.
     order = pc.sort_indices(found.dictionary).to_numpy()
     rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order))
-    ranks = np.split(
-        rank[found.indices.to_numpy()], np.cumsum([len(words) for words, _, _ in parts[:-1]], dtype=int)
-    )
-    ids = np.concatenate([own[ids] for own, (_, _, ids) in zip(ranks, parts, strict=True)])
-    offsets = offsets_of(np.concatenate([lengths for _, lengths, _ in parts]))
-    return Tokens(_strings(found.dictionary.take(order)), offsets, ids)
+    return _strings(found.dictionary.take(order)), rank[found.indices.to_numpy()]
 
 
 def without_markup(texts: Sequence[str]) -> pa.Array:
@@ -161,15 +165,19 @@ def without_markup(texts: Sequence[str]) -> pa.Array:
     return pc.replace_substring_regex(plain, MARKUP, " ")
 
 
-def _numbered(texts: Sequence[str]) -> tuple[pa.Array, Ints, Ints]:
+def _words_of_part(texts: Sequence[str]) -> tuple[pa.Array, Ints, Ints]:
     """The distinct words, how many words each text has, and their numbers. Equal pieces are split once."""
-    pieces = pc.utf8_split_whitespace(without_markup(texts))
+    pieces = pc.ascii_split_whitespace(without_markup(texts))
     encoded = pc.dictionary_encode(pieces.flatten())
-    words, of_piece = _split_pieces(encoded.dictionary)
-    numbered = pc.dictionary_encode(words.take(np.argsort(of_piece, kind="stable")))
+    # Other spaces are slow to look for, so that is done in the distinct pieces only.
+    finer = pc.utf8_split_whitespace(encoded.dictionary)
+    words, of_finer = _split_pieces(finer.flatten())
+    order = np.argsort(of_finer, kind="stable")
+    of_piece = pc.list_parent_indices(finer).to_numpy()[of_finer]
+    found = pc.dictionary_encode(words.take(order))
     sizes, piece = np.bincount(of_piece, minlength=len(encoded.dictionary)), encoded.indices.to_numpy()
-    ids = numbered.indices.to_numpy()[expand_ranges(offsets_of(sizes)[piece], sizes[piece])]
-    return numbered.dictionary, np.diff(offsets_of(sizes[piece])[pieces.offsets.to_numpy()]), ids
+    ids = found.indices.to_numpy()[expand_ranges(offsets_of(sizes)[piece], sizes[piece])]
+    return found.dictionary, np.diff(offsets_of(sizes[piece])[pieces.offsets.to_numpy()]), ids
 
 
 def _split_pieces(pieces: pa.Array) -> tuple[pa.Array, Ints]:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Condition, Event, Thread
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import cloudpickle
 from distributed import Client, KilledWorker
@@ -22,7 +23,7 @@ from analytics.errors import CotideError
 from cotide import __version__
 
 CONNECT_SECONDS = 10
-WORKER_SECONDS = 120  # without any worker; a batch system may take this long to start one
+WORKER_SECONDS = 120  # without a worker that works; a batch system may take this long to start one
 WATCH_SECONDS = 0.5
 # One task runs while the next travels. More would only fill the workers' memory.
 TASKS_A_THREAD = 2
@@ -38,6 +39,7 @@ class Cluster(Executor):
         self._under_way: set[Future[Any]] = set()
         self._changed, self._closed = Condition(), Event()
         self._fault: CotideError | None = None
+        self._last_progress = time.monotonic()
         try:
             self._threads = self._checked_threads()
         except BaseException:
@@ -46,13 +48,13 @@ class Cluster(Executor):
         Thread(target=self._watch, daemon=True).start()
 
     def submit(self, work: Callable[..., Result], /, *arguments: Any, **named: Any) -> Future[Result]:
-        return self._submit(_pickled(partial(work, **named)), arguments)
+        return self._submit(_name(work), _pickled(partial(work, **named)), arguments)
 
     def map(self, fn: Callable[..., Result], *columns: Iterable[Any], **unused: Any) -> Iterator[Result]:
         """The function, with all that is bound to it, is sent once."""
         with self._explaining():
             shared = self._client.submit(bytes, _pickled(fn), pure=False)
-        futures = [self._submit(shared, arguments) for arguments in zip(*columns, strict=False)]
+        futures = [self._submit(_name(fn), shared, arguments) for arguments in zip(*columns, strict=False)]
         futures.reverse()
         return (futures.pop().result() for _ in range(len(futures)))
 
@@ -72,7 +74,7 @@ class Cluster(Executor):
                     raise _other_version(f"the Dask worker at {worker}", version)
             return int(sum(self._client.nthreads().values()))
 
-    def _submit(self, work: Any, arguments: tuple[Any, ...]) -> Future[Any]:
+    def _submit(self, name: str, work: Any, arguments: tuple[Any, ...]) -> Future[Any]:
         future, pickled = Future[Any](), _pickled(arguments)
         future.set_running_or_notify_cancel()
         with self._changed:
@@ -81,13 +83,14 @@ class Cluster(Executor):
                 raise self._fault
             self._under_way.add(future)
         # A daemon, since a wait for Dask may never end once the scheduler has gone.
-        Thread(target=self._run, args=(future, work, pickled), daemon=True).start()
+        Thread(target=self._run, args=(future, name, work, pickled), daemon=True).start()
         return future
 
-    def _run(self, future: Future[Any], work: Any, arguments: bytes) -> None:
+    def _run(self, future: Future[Any], name: str, work: Any, arguments: bytes) -> None:
         try:
             with self._explaining():
-                task = self._client.submit(_on_a_worker()[1], __version__, work, arguments, pure=False)
+                key = f"{name}-{uuid4().hex}"
+                task = self._client.submit(_on_a_worker()[1], __version__, work, arguments, key=key)
                 version, result = task.result()
                 if version != __version__:
                     raise _other_version("a Dask worker that has just joined", version)
@@ -100,6 +103,7 @@ class Cluster(Executor):
         with self._changed:
             if future in self._under_way:
                 self._under_way.remove(future)
+                self._last_progress = time.monotonic()
                 future.set_exception(error) if error else future.set_result(result)
                 self._changed.notify_all()
 
@@ -119,15 +123,21 @@ class Cluster(Executor):
             raise CotideError(f"a task failed on the Dask cluster: {error!r}") from None
 
     def _watch(self) -> None:
-        """Dask itself would wait for ever for a worker, and may for a scheduler."""
-        last_seen = time.monotonic()
-        while not self._closed.wait(WATCH_SECONDS) and self._client.status == "running":
+        """Dask itself would wait for ever for a worker that is missing or full, and may for a scheduler."""
+        client, workers = self._client, []
+        while not self._closed.wait(WATCH_SECONDS) and client.status == "running":
             with suppress(Exception):  # a busy scheduler is asked again, and a lost one ends the loop
-                self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
-            if self._threads or not self._under_way:
-                last_seen = time.monotonic()
-            elif time.monotonic() - last_seen > WORKER_SECONDS:
-                self._give_up(self._no_workers())
+                known = client.sync(client.scheduler.identity, n_workers=-1, callback_timeout=CONNECT_SECONDS)
+                workers = list(known["workers"].values())
+                self._threads = sum(worker["nthreads"] for worker in workers)
+            is_busy = any(worker["metrics"].get("task_counts", {}).get("executing") for worker in workers)
+            if is_busy or not self._under_way:
+                self._last_progress = time.monotonic()
+            elif time.monotonic() - self._last_progress > WORKER_SECONDS:
+                if any(worker["status"] == "paused" for worker in workers):
+                    self._give_up(CotideError("a Dask worker has paused for lack of memory: give each more"))
+                elif not self._threads:
+                    self._give_up(self._no_workers())
         self._give_up(self._lost())
 
     def _give_up(self, fault: CotideError) -> None:
@@ -159,6 +169,11 @@ def _other_version(worker: str, version: str | None) -> CotideError:
     return CotideError(f"{worker} has {found}: install version {__version__} on every worker")
 
 
+def _name(work: Any) -> str:
+    """For Dask's dashboard."""
+    return _name(work.func) if isinstance(work, partial) else f"{work.__module__}.{work.__name__}"
+
+
 def _pickled(value: Any) -> bytes:
     return bytes(cloudpickle.dumps(value))
 
@@ -176,12 +191,8 @@ def _on_a_worker() -> tuple[Callable[[], str | None], Callable[..., tuple[str | 
     def run(wanted: str, work: bytes, arguments: bytes) -> tuple[str | None, bytes]:
         if version() != wanted:
             return version(), b""
-        from threadpoolctl import threadpool_limits
+        from cotide.jobs.tasks import run_pickled
 
-        call = partial(pickle.loads(work), *pickle.loads(arguments))
-        # A linear algebra library orders its sums by its number of threads. The limit is process-wide, so
-        # to lift it again would lift it for the worker's other tasks.
-        threadpool_limits(1)
-        return wanted, pickle.dumps(call(), pickle.HIGHEST_PROTOCOL)
+        return wanted, run_pickled(work, arguments)
 
     return version, run

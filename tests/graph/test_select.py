@@ -1,7 +1,7 @@
 import socket
 
-from distributed import LocalCluster
-
+from cotide.jobs import cluster
+from testbed.cluster import local_cluster
 from tests.graph.corpus import posts
 
 SELECT = ("select", "--topics", "2,4", "--communities", "1,3", "--epoch", "week", "--sweeps", 20)
@@ -20,21 +20,36 @@ def test_select_stores_its_table_and_replaces_the_last_one(cotide, cypher, load)
     assert len(cotide.rows("query", "model_selection")) == 4
 
 
-def test_worker_processes_give_the_same_results(cotide, load):
+def test_worker_processes_give_the_same_results_and_never_get_the_login(cotide, load, server, monkeypatch):
     load(posts(0, 1))
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        assert cotide.rows(*SELECT, "--scheduler", cluster.scheduler_address) == cotide.rows(*SELECT)
+    sent, pickled = [], cluster._pickled
+    monkeypatch.setattr(cluster, "_pickled", lambda value: sent.append(pickled(value)) or sent[-1])
+    track, fit = (
+        ("track", "it", "--words", "bread", "--epoch", "week"),
+        ("fit", "--epoch", "week", "--sweeps", 10),
+    )
+    with local_cluster(2) as client:
+        for command in (SELECT, track, fit):
+            before = len(sent)
+            shared = cotide.rows(*command, "--scheduler", client.scheduler.address)
+            assert shared == cotide.rows(*command, *([] if command is SELECT else ["--replace"]))
+            assert len(sent) > before
+    assert not any(server.address().password.encode() in payload for payload in sent)
 
 
-def test_bad_options_get_one_line(cotide, load, monkeypatch):
+def test_bad_options_get_one_line_and_write_nothing(cotide, cypher, load, monkeypatch):
     load(posts(0))
-    monkeypatch.setattr("cotide.jobs.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("cotide.jobs.cluster.CONNECT_SECONDS", 0.3)
     assert "--topics" in cotide.error("select", "--topics", "5,many")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        assert "cannot reach" in cotide.error(
-            *SELECT, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        address, nodes = (
+            f"tcp://127.0.0.1:{closed.getsockname()[1]}",
+            cypher("MATCH (node) RETURN count(node)"),
         )
+        for command in (SELECT, ("fit",), ("track", "it", "--words", "bread")):
+            assert "cannot reach" in cotide.error(*command, "--scheduler", address)
+    assert cypher("MATCH (node) RETURN count(node)") == nodes
 
 
 def test_the_recommended_command_runs(cotide, load):

@@ -19,7 +19,7 @@ from tests.epochs.test_parts import messy_epoch
 from tests.library.frames import QUICK, assert_same_results, awkward_frame, frame
 from tests.models.test_model import planted_epoch
 
-MEMORY_LIMIT = 500_000_000
+MEMORY_LIMIT = 600_000_000
 
 
 @pytest.fixture(scope="module")
@@ -98,15 +98,21 @@ def test_a_cluster_without_workers_gets_one_line(monkeypatch):
         cotide.track(frame(0), words="storm", scheduler=empty.scheduler.address)
 
 
-@pytest.mark.parametrize(("lost", "message"), [("workers", "has no workers"), ("scheduler", "lost the Dask")])
+@pytest.mark.parametrize(
+    ("lost", "message"), [("workers", "has no workers"), ("memory", "paused"), ("scheduler", "lost the Dask")]
+)
 def test_a_cluster_that_ends_on_the_way_gets_one_line(lost, message, monkeypatch):
     monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 1)
-    with local_cluster(1) as own, workers(1, own.scheduler.address) as pool:
-        monkeypatch.setattr(dask_cluster, "WORKER_SECONDS", 0.3 if lost == "workers" else 100)
+    with local_cluster(1, MEMORY_LIMIT) as own, workers(1, own.scheduler.address) as pool:
+        monkeypatch.setattr(dask_cluster, "WORKER_SECONDS", 100 if lost == "scheduler" else 0.3)
         assert anywhere(pool).submit(abs, -1).result() == 1
         if lost == "workers":
             own.cluster.scale(0)
             own.cluster.sync(own.cluster._correct_state)
+        elif lost == "memory":
+            own.run(lambda dask_worker: setattr(dask_worker.memory_manager, "memory_pause_fraction", 1e-9))
+            while {worker["status"] for worker in own.scheduler_info()["workers"].values()} != {"paused"}:
+                time.sleep(0.05)
         else:
             own.cluster.close()
         with pytest.raises(cotide.CotideError, match=message):
