@@ -7,6 +7,7 @@ WITH user, link, receiver, coalesce(
 WHERE $where
 WITH user, link, receiver WHERE toStringOrNull(user.id) IS NOT NULL AND toStringOrNull(receiver.id) IS NOT NULL
 RETURN collect([
-  toString(user.id), toString(receiver.id), link.at.epochSeconds * 1000000 + link.at.microsecond,
+  toString(user.id), toString(receiver.id),
+  (link.at.epochMillis - link.at.millisecond) * 1000 + link.at.microsecond,
   toStringOrNull(link.kind), coalesce(toFloatOrNull(link.weight), 1.0), toStringOrNull(link.post)
 ] + [key IN $keys | link[key]]) AS rows
