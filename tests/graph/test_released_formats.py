@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import cotide as library
+from cotide.state.revisions import REVISIONS
 from graphstore.schema import FORMAT
 from tests.graph.corpus import with_reposts
 from tests.graph.snapshots import snapshot
@@ -53,13 +54,14 @@ def states_drawn(rows):
     return {json.dumps(node, sort_keys=True) for row in rows for node in row["path"] if "epoch" in node}
 
 
-def assert_answers_as_released(cotide, answers):
-    for question, rows in answers:
+def assert_answers_as_released(cotide, recorded):
+    is_first = version_of(recorded) == "0.1.0"
+    for question, rows in recorded["answers"]:
         columns = list(rows[0]) if rows else []
         # The changelog's upgrade step: small chances are now listed only on request.
-        asked = [*question, *["--param", "chance=0"] * ("changed_interests" in question)]
+        asked = [*question, *["--param", "chance=0"] * (is_first and "changed_interests" in question)]
         if question[1].startswith("draw_"):
-            # As the changelog says, pictures now choose other edges around the same results.
+            # A picture takes only some edges, and among equal weights the choice is the server's.
             assert states_drawn(cotide.rows(*asked)) & states_drawn(rows) or not rows, question
         else:
             assert as_set(cotide.rows(*asked), columns) == as_set(rows, columns), question
@@ -67,7 +69,7 @@ def assert_answers_as_released(cotide, answers):
 
 def test_a_released_graph_answers_exports_and_reports_as_before(released, cotide, database, tmp_path):
     before = snapshot(database)
-    assert_answers_as_released(cotide, released["answers"])
+    assert_answers_as_released(cotide, released)
     cotide.run("export", tmp_path)
     for name, text in released["export"].items():
         then = csv.DictReader(text.splitlines())
@@ -79,6 +81,10 @@ def test_a_released_graph_answers_exports_and_reports_as_before(released, cotide
     assert snapshot(database) == before
 
 
+def version_of(recorded):
+    return next(node.get("version", "0.1.0") for labels, node in recorded["nodes"] if labels == ["Run"])
+
+
 def test_a_released_graph_takes_new_data_and_keeps_its_results(released, cotide, load, cypher):
     assert cypher("MATCH (waiting:CotideWaiting) RETURN waiting.parent") == [("3-0",)]
     assert load(with_reposts(0, 1, 2, 3))["posts"] == 60
@@ -86,22 +92,36 @@ def test_a_released_graph_takes_new_data_and_keeps_its_results(released, cotide,
     assert cypher("MATCH (store:CotideStore) RETURN store.format") == [(FORMAT,)]
 
     graph = library.open(cotide.workspace)
-    old = {name: graph.run(name) for name in ("published", "default")}
+    version = version_of(released)
+    outdated = ("published", "default") if version == "0.1.0" else ("default",)
+    old = {name: graph.run(name) for name in outdated}
     for name, run in old.items():
         notices = cotide.run("fit", "--run", name).err
-        assert f"The old results stay, as run {name}-0.1.0." in notices
+        assert f"The old results stay, as run {name}-{version}." in notices
         assert "Fitted 4 of 4 epochs" in notices
         assert "Fitted 0 of 4 epochs" in cotide.run("fit", "--run", name).err
-        assert graph.run(name).settings.items() >= run.settings.items()
-        kept = graph.run(f"{name}-0.1.0")
+        made_by = {"version": library.__version__, "revision": REVISIONS[run.settings["model"]]}
+        assert graph.run(name).settings.items() >= (run.settings | made_by).items()
+        kept = graph.run(f"{name}-{version}")
         for table in run.tables.keys() - {"users"}:
             pd.testing.assert_frame_equal(
                 kept.tables[table], run.tables[table].replace({"run": {name: kept.name}})
             )
     cotide.run("remove", "run", "default")
-    assert cypher("MATCH (store:CotideStore) RETURN store.shownRun") == [("default-0.1.0",)]
+    assert cypher("MATCH (store:CotideStore) RETURN store.shownRun") == [(f"default-{version}",)]
 
 
+@pytest.mark.parametrize("released", [GRAPHS / "format-2.json.gz"], indirect=True)
+def test_released_results_of_a_model_that_has_not_changed_are_continued(released, cotide, load):
+    assert "Fitted 0 of 3 epochs" in cotide.run("fit", "--run", "published").err
+    assert "Fitted 0 of 3 epochs" in cotide.run("track", "storm").err
+    load(with_reposts(3))
+    # The third week gains the reply that was waiting for its parent.
+    assert "Fitted 2 of 4 epochs" in cotide.run("fit", "--run", "published").err
+    assert "Fitted 2 of 4 epochs" in cotide.run("track", "storm").err
+
+
+@pytest.mark.parametrize("released", [GRAPHS / "format-1.json.gz"], indirect=True)
 def test_a_released_event_is_tracked_anew_and_users_keep_their_old_interest(released, cotide, load, cypher):
     interest = "MATCH (user:User) WHERE user[$name] IS NOT NULL RETURN user.id, user[$name] ORDER BY user.id"
     graph = library.open(cotide.workspace)

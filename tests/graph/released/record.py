@@ -65,4 +65,5 @@ if __name__ == "__main__":
             recorded = record(Path(name))
         finally:
             LocalServer(Path(name), Progress()).stop()
-    Path(sys.argv[1]).write_bytes(gzip.compress(json.dumps(recorded, default=tagged).encode(), mtime=0))
+    text = json.dumps(recorded, default=tagged).replace(name, "")
+    Path(sys.argv[1]).write_bytes(gzip.compress(text.encode(), mtime=0))
