@@ -1,7 +1,7 @@
 """`fit` on Dask worker processes on this machine.
 
 python -m benchmarks.cluster memory                 # an epoch that no worker could hold, and a killed worker
-python -m benchmarks.cluster shares 200000 1000000  # where the work is done; sizes to generate, or files
+python -m benchmarks.cluster shares 200000          # where the work is done; sizes to generate, or files
 """
 
 import argparse
@@ -181,9 +181,11 @@ def shares(given: list[str]) -> None:
         print(f"{data}: {_told(spent, 's')}", flush=True)
         if data.isdigit():
             measured[int(data)] = spent
-    if len(measured) < 2:
+    if not measured:
         return
-    # The difference between two sizes leaves out what does not grow: starting, and the topics' sample.
+    if len(measured) == 1:
+        measured[0] = dict.fromkeys(spent, 0.0)
+    # The difference between two sizes leaves out what one size includes: starting, and the topics' sample.
     few, many = min(measured), max(measured)
     each = {place: (measured[many][place] - measured[few][place]) / (many - few) for place in measured[few]}
     print(f"each further post: {_told({place: 1e6 * seconds for place, seconds in each.items()}, 'µs')}")
