@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
@@ -21,8 +22,9 @@ from graphstore.records import Item, Record, Source
 if TYPE_CHECKING:
     from graphstore.loading.bulk import BulkLoad
 
-LARGE_ROWS = 400_000  # below this, restarting the server takes longer than the importer saves
+LARGE_ROWS = 300_000  # below this, restarting the server takes longer than the importer saves
 ROW_CHARACTERS = 500  # so much text takes about as long to store as a row does
+STEPS = 40  # in which so many rows are read ahead
 
 
 class FirstLoader(ExitStack):
@@ -42,8 +44,9 @@ class FirstLoader(ExitStack):
         if not self._has_chosen:
             self._has_chosen = True
             self._hold_staging()
-            is_large, items = _read_ahead(items, LARGE_ROWS * part.share)
-            if is_large and self._database.is_empty():
+            ahead = _ReadAhead(items)
+            items = iter(ahead)
+            if self._is_large_and_first(ahead, LARGE_ROWS * part.share):
                 self._begin()
         if not (bulk := self._bulk):
             return self._in_transactions(part, source, items)
@@ -59,9 +62,24 @@ class FirstLoader(ExitStack):
         if bulk:
             with self._progress.task("Importing"):
                 self._database.replace_with(bulk.files(self._server.staging.folder))
-            self._server.start()
             with self._progress.task("Building the indexes"):
                 bulk.complete(self._writer())
+
+    def _is_large_and_first(self, ahead: "_ReadAhead", rows: float) -> bool:
+        """The server is asked while the reading goes on, since a new one takes seconds to answer."""
+        if not ahead.has_another(rows / STEPS):
+            return False
+
+        def ask() -> bool:
+            self._server.prepare()
+            return self._database.is_empty()
+
+        with ThreadPoolExecutor(1) as pool:
+            is_empty = pool.submit(ask)
+            for _ in range(STEPS - 1):
+                if (is_empty.done() and not is_empty.result()) or not ahead.has_another(rows / STEPS):
+                    return False
+            return is_empty.result()
 
     def _hold_staging(self) -> None:
         """Every load holds it, so that none begins beside one that has yet to write."""
@@ -83,24 +101,28 @@ class FirstLoader(ExitStack):
         self._bulk = BulkLoad(self.enter_context(TemporaryFile(dir=folder)))  # noqa: SIM115
 
 
-def _read_ahead(items: Iterator[Item], rows: float) -> tuple[bool, Iterator[Item]]:
-    """Whether there are this many rows, and the same items again, with any fault in its place."""
-    head: deque[Item] = deque()
-    fault = None
-    try:
-        for item in items:
-            head.append(item)
-            rows -= 1 + (len(item.text or "") / ROW_CHARACTERS if isinstance(item, Record) else 0)
-            if rows <= 0:
-                break
-    except Unreadable as error:
-        fault = error
+class _ReadAhead:
+    """Items that are counted before they are used. A fault comes in its place among them."""
 
-    def again() -> Iterator[Item]:
-        while head:
-            yield head.popleft()
-        if fault:
-            raise fault
-        yield from items
+    def __init__(self, items: Iterator[Item]) -> None:
+        self._items = items
+        self._head: deque[Item] = deque()
+        self._fault: Unreadable | None = None
 
-    return rows <= 0, again()
+    def has_another(self, rows: float) -> bool:
+        try:
+            for item in self._items:
+                self._head.append(item)
+                rows -= 1 + (len(item.text or "") / ROW_CHARACTERS if isinstance(item, Record) else 0)
+                if rows <= 0:
+                    return True
+        except Unreadable as error:
+            self._fault = error
+        return False
+
+    def __iter__(self) -> Iterator[Item]:
+        while self._head:
+            yield self._head.popleft()
+        if self._fault:
+            raise self._fault
+        yield from self._items

@@ -31,7 +31,6 @@ Columns = dict[str, Any]  # by their heading
 TYPES: dict[type, str] = {str: "string", int: "long", float: "double", bool: "boolean"}
 PLAIN_NAME = re.compile(r"\w(?:[\w .-]*\w)?")  # colons and brackets mean something in a heading
 MOST_COLUMNS = 200
-LONGEST_KEPT = 100_000  # characters; with the longest text, a row must fit the importer's buffer of 4 million
 
 
 class Bare(NamedTuple):
@@ -154,7 +153,7 @@ class _PropertyColumns:
 
     def _fits(self, properties: Properties) -> bool:
         types = _types_of(properties)
-        if len(properties[KEPT] or "") > LONGEST_KEPT or not all(types.values()):
+        if not all(types.values()):
             return False
         if new := types.keys() - self._types.keys():
             if len(self._types) + len(new) > MOST_COLUMNS or not all(map(PLAIN_NAME.fullmatch, new)):
@@ -200,9 +199,16 @@ class _Files:
             self._write(kind, {":START_ID": sources, ":END_ID": targets} | columns)
 
     def _write(self, name: str, columns: Columns) -> None:
-        new = ImportFile(name, ":ID" in columns, self._folder / f"{name}-{len(self.written)}.csv")
-        file = self.written.setdefault((name, *columns), new)
+        table, sink, key = pa.table(columns), pa.BufferOutputStream(), (name, *columns)
+        pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=False))
+        content = sink.getvalue().to_pybytes()
+        if key not in self.written:
+            self.written[key] = ImportFile(name, ":ID" in columns, self._folder / f"{len(self.written)}.csv")
+            self.written[key].path.write_bytes(f"{','.join(columns)}\n".encode())
+        file = self.written[key]
         with file.path.open("ab") as stream:
-            if file is new:
-                stream.write(f"{','.join(columns)}\n".encode())
-            pyarrow.csv.write_csv(pa.table(columns), stream, pyarrow.csv.WriteOptions(include_header=False))
+            stream.write(content)
+        file.has_line_breaks |= content.count(b"\n") > len(table) or b"\r" in content
+        texts = (column for column in table.columns if column.type == TEXT)
+        longest = sum(pc.max(pc.binary_length(column)).as_py() or 0 for column in texts)
+        file.longest_texts = max(file.longest_texts, longest)

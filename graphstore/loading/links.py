@@ -41,8 +41,9 @@ def links_of(entries: Iterable[Entry], load: int) -> tuple[list[Interaction], li
                 waiting.append(WaitingLink(key, parent, source, kind, weight, post, row, at, loads_of(bare)))
             elif target is not author or post is None:
                 assert target.element
-                was = named and not named.id and target.joined and (named.handle or "").casefold()
-                marked = {**properties, TARGET_WAS: was} if was and was in target.joined else properties
+                was = named and not named.id and (named.handle or "").casefold()
+                is_joined = was and was != target.id and was in target.joined
+                marked = {**properties, TARGET_WAS: was} if is_joined else properties
                 links.append(Interaction(source, target.element, kind, weight, post, row, at, marked))
         if 1 < len(authors) <= COAUTHORS:
             pairs = permutations(dict.fromkeys(user.element for user in authors if user.element), 2)

@@ -102,6 +102,12 @@ class LocalServer:
         self.staging.tidy()
         return bool(processes)
 
+    def prepare(self) -> None:
+        """What a first start needs and can have beforehand: the jars and a password."""
+        with self.lock():
+            if not self.exists():
+                self._set_password()
+
     def make_home(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (self.home / ".gitignore").exists():

@@ -74,7 +74,7 @@ def test_the_importer_makes_the_graph_that_transactions_make(server, cotide, sec
     monkeypatch.setattr(importer, "_run_importer", lambda *job: imported.extend(job[1]) or run_importer(*job))
 
     expected, in_bulk = cotide.run("ingest", *items), Cotide(second.workspace)
-    monkeypatch.setattr(first_load, "LARGE_ROWS", 1)
+    monkeypatch.setattr(first_load, "LARGE_ROWS", 100)
     outcome = in_bulk.run("ingest", *items)
     assert READ_AGAIN not in outcome.err
     assert {"CotideWaiting", "CotideVersion", "CotideDeletion"} <= {file.name for file in imported}
