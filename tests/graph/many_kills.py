@@ -1,4 +1,4 @@
-"""Fifty kills at random points, of the command and of the server: python -m benchmarks.kills"""
+"""Fifty kills at random points, of the command, the server and the importer: python -m benchmarks.kills"""
 
 import os
 import random
@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 
 from analytics.progress import Progress
 from graphstore.local.server import LocalServer
-from tests.graph.kills import JOBS, Victim
+from tests.graph.kills import BULK, JOBS, Victim
 
 KILLS = 50
 SERVER_EVERY = 5
+WHILE_IMPORTING = {1: "importer", 2: "command"}  # in these rounds of the jobs, for the bulk load
 
 
 def main() -> None:
@@ -23,9 +24,10 @@ def main() -> None:
         try:
             victims = {job: Victim(server, job, Path(folder)) for job in JOBS}
             for number in range(KILLS):
-                job = JOBS[number % len(JOBS)]
-                target = "command" if number // len(JOBS) % SERVER_EVERY else "server"
-                trials.append(victims[job].kill(target, chance))
+                job, round = JOBS[number % len(JOBS)], number // len(JOBS)
+                aimed = WHILE_IMPORTING.get(round) if job == BULK else None
+                target = aimed or ("command" if round % SERVER_EVERY else "server")
+                trials.append(victims[job].kill(target, chance, while_importing=bool(aimed)))
                 print(f"{job}, of {victims[job].writes} writes, {target} killed: {trials[-1]}", flush=True)
         finally:
             server.stop()

@@ -1,6 +1,7 @@
 """A large first load, which goes through Neo4j's bulk importer."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from graphstore.database import connect
 from graphstore.loading import merging
 from graphstore.local import importer
 from graphstore.local.server import LocalServer
+from graphstore.local.staging import DATABASE, LOGS, Staging
 from graphstore.records import Source
 from tests.driving import Cotide
 from tests.graph.awkward_loads import awkward_loads
@@ -148,6 +150,27 @@ def test_a_second_ingest_is_refused_while_the_first_is_staged(cotide, file, all_
 
     monkeypatch.setattr(importer, "_run_importer", run_importer)
     assert READ_AGAIN in cotide.run("ingest", file).err
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_a_database_and_its_logs_are_swapped_together_or_not_at_all(tmp_path, monkeypatch, moves):
+    staging, allowed, rename = Staging(tmp_path), iter(range(moves)), Path.rename
+    for home, age in ((tmp_path, "old"), (staging.folder, "new")):
+        for part in (DATABASE, LOGS):
+            (home / part).mkdir(parents=True)
+            (home / part / age).touch()
+
+    def limited(*paths):
+        next(allowed)
+        return rename(*paths)
+
+    with monkeypatch.context() as patch, suppress(StopIteration):
+        patch.setattr(Path, "rename", limited)
+        staging.put_in_place()
+    staging.tidy()
+    left = [file.name for part in (DATABASE, LOGS) for file in (tmp_path / part).iterdir()]
+    assert left == ["new" if moves else "old"] * 2
+    assert not staging.folder.exists()
 
 
 def test_a_named_server_is_loaded_in_transactions(server, cypher, file, all_large, tmp_path, monkeypatch):
