@@ -14,11 +14,12 @@ from graphstore.local.server import LocalServer
 
 
 @contextmanager
-def new_server() -> Iterator[LocalServer]:
+def new_server(started: bool = True) -> Iterator[LocalServer]:
     with TemporaryDirectory() as folder:
         server = LocalServer(Path(folder), Progress())
         try:
-            server.start()
+            if started:
+                server.start()
             yield server
         finally:
             server.stop()

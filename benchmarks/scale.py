@@ -16,6 +16,7 @@ from analytics.arrays import Ints, one_hot
 from analytics.planted import Habits, draw_posts
 from analytics.settings import Settings
 from benchmarks.commands import new_server, timed
+from benchmarks.ingest import compare_with_plain
 
 EPOCHS = 12
 COMMUNITIES = 10
@@ -54,6 +55,7 @@ def main() -> None:
     )
     parser.add_argument("sizes", type=int, nargs="+", help="numbers of posts")
     parser.add_argument("--sweeps", type=int, default=Settings.sweeps)
+    parser.add_argument("--peer", action="store_true", help="also load with plain UNWIND and MERGE")
     arguments = parser.parse_args()
     for posts in arguments.sizes:
         with new_server() as server:
@@ -63,6 +65,9 @@ def main() -> None:
             fit = timed(server, "fit", "--epoch", "month", "--sweeps", arguments.sweeps)
             print("again, with nothing new:")
             timed(server, "fit")
+            if arguments.peer:
+                server.stop()
+                compare_with_plain(file, ingest)
         print(f"{posts:,} posts, µs a post: ingest {1e6 * ingest / posts:.0f}, fit {1e6 * fit / posts:.0f}")
 
 
