@@ -22,7 +22,7 @@ from graphstore.records import Item, Record, Source
 if TYPE_CHECKING:
     from graphstore.loading.bulk import BulkLoad
 
-LARGE_ROWS = 300_000  # below this, restarting the server takes longer than the importer saves
+LARGE_ROWS = 250_000  # below this, restarting the server takes longer than the importer saves
 ROW_CHARACTERS = 500  # so much text takes about as long to store as a row does
 STEPS = 40  # in which so many rows are read ahead
 

@@ -18,8 +18,8 @@ JVM_OPTIONS = [
     # page cache up to half of the rest, as the store grows.
     "-XX:MaxRAMPercentage=20",
     "-XX:+UseParallelGC",
-    # Left alone, the young generation grows to gigabytes, and touching new memory costs more than collecting.
-    "-XX:MaxNewSize=384m",
+    # The young generation's share of the heap. Past this, touching new memory costs more than collecting.
+    "-XX:NewRatio=4",
     # The jars' checksums are pinned, so their classes need no second check.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
@@ -32,6 +32,8 @@ JVM_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
 ]
+# It holds no transactions, so almost nothing survives a collection.
+IMPORTER_JVM_OPTIONS = [*JVM_OPTIONS, "-XX:NewRatio=20"]
 
 
 class Ports(NamedTuple):

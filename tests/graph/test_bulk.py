@@ -134,7 +134,7 @@ def test_what_is_written_meanwhile_stays(server, cotide, cypher, file, all_large
 
 
 def test_a_failed_import_is_made_up_for_in_transactions(cotide, cypher, file, all_large, monkeypatch):
-    monkeypatch.setattr(importer, "JVM_OPTIONS", ["-XX:NoSuchOption"])
+    monkeypatch.setattr(importer, "IMPORTER_JVM_OPTIONS", ["-XX:NoSuchOption"])
     assert READ_AGAIN in cotide.run("ingest", file).err
     assert cypher("RETURN COUNT { (:Post) }") == [(60,)]
 
