@@ -79,6 +79,9 @@ class FirstLoader(ExitStack):
             for _ in range(STEPS - 1):
                 if (is_empty.done() and not is_empty.result()) or not ahead.has_another(rows / STEPS):
                     return False
+            for _ in range(2 * STEPS):  # rather than idle, but within bounds, since it all takes memory
+                if is_empty.done() or not ahead.has_another(rows / STEPS):
+                    break
             return is_empty.result()
 
     def _hold_staging(self) -> None:

@@ -1,6 +1,5 @@
 """The local server's configuration: private, quiet, and sized from the machine."""
 
-import os
 import socket
 import sys
 from typing import NamedTuple
@@ -75,8 +74,6 @@ def configuration(ports: Ports) -> str:
         # Old transaction logs would double the workspace's size and keep removed users' posts.
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",
-        # A bulk import builds its indexes while nothing else runs.
-        "internal.dbms.index_population.workers": str(min(os.cpu_count() or 1, 8)),
         # Every stop would otherwise idle for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
