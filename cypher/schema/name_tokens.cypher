@@ -3,14 +3,14 @@
 CALL () {
   UNWIND [
     'Run', 'Epoch', 'Topic', 'TopicState', 'Community', 'CommunityState', 'Event', 'EventState', 'Selection',
-    'CotideCheckpoint', 'CotideDraft', 'CotideRetired', 'CotideName'
+    'CotideCheckpoint', 'CotideDraft', 'CotideRetired', 'CotideName', 'CotideLoad'
   ] AS label
   CALL db.createLabel(label)
 }
 CALL () {
   UNWIND [
     'HAS_EPOCH', 'NEXT', 'IN_EPOCH', 'STATE_OF', 'EVOLVES_TO', 'DISCUSSES', 'TALKS_TO', 'MEMBER_OF', 'LINKS_TO',
-    'INTERESTED_IN', 'ON_TOPIC', 'ABOUT'
+    'INTERESTED_IN', 'ON_TOPIC', 'ABOUT', 'POSTED', 'COTIDE_SENT_BY'
   ] AS type
   CALL db.createRelationshipType(type)
 }
@@ -24,6 +24,9 @@ UNWIND $properties + [
   'posts', 'primary', 'recommended', 'revision', 'seed', 'seedPosts', 'seeds', 'shownRun', 'similarity',
   'since', 'size', 'stability', 'start', 'stop_words', 'support', 'sweeps', 'text', 'timezone', 'tokens',
   'topic', 'topicSimilarity', 'topics', 'topicsFound', 'trace', 'until', 'users', 'version', 'weight',
-  'weights', 'where', 'wordPerplexity', 'words'
+  'weights', 'where', 'wordPerplexity', 'words',
+  // What a later load may be the first to use.
+  'account', 'authors', 'channel', 'cotideEdited', 'cotideKept', 'cotideParent', 'handles', 'load', 'namedAt',
+  'parent', 'platform', 'record', 'restoring', 'takenHandles'
 ] AS property
 CALL db.createProperty(property)

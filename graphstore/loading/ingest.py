@@ -84,7 +84,7 @@ def resolve_waiting(writer: Writer, moved: dict[str, str], load: Load) -> int:
         places = {row[0]: element for element, row in found}
         created, done = resolve(GraphPosts(transaction), [WaitingLink(*row) for _, row in found], moved, load)
         # Last, since every later look-up in an index would copy the list of all that was deleted.
-        transaction.run("loads/delete_nodes", elements=[places[link.key] for link in done])
+        transaction.run("ingest/delete_waiting", elements=[places[link.key] for link in done])
         return created
 
     ready = writer.database.value("ingest/resolvable")
