@@ -8,6 +8,7 @@ import math
 
 from analytics.accelerate import helper, kernel
 from analytics.arrays import Floats, Ints
+from analytics.simd import prefetch_item, prefetch_row
 
 # A topic this far below another in log probability would be drawn once in 160,000 times.
 NEGLIGIBLE = 12.0
@@ -75,6 +76,11 @@ def draw_topics(
             continue
         for k in range(topics):
             fit[k] = 0
+        # The tables are larger than the processor's caches.
+        if post + 1 < len(topic):
+            for word in words[offsets[post + 1] : offsets[post + 2]]:
+                prefetch_row(joining, word)
+                prefetch_item(staying[word], topic[post + 1])
         best = math.log(posts[old] - 1) - log_rising(totals[old] - length, length)
         for word in held:
             row = joining[word]
