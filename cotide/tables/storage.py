@@ -31,16 +31,21 @@ def state_edges(start: Node, type: str, end: Node) -> Storage:
 
 def user_edges(state: Node, query: str, properties: str) -> Storage:
     """Each block is one state's edges. The query in `cypher/results` gets these columns in this order."""
-    return lambda subgraph, block: subgraph.user_edges.append(_batch(state, query, "user", properties, block))
+    return lambda subgraph, block: subgraph.batches.append(_batch(state, query, "user", properties, block))
 
 
 def post_edges(state: Node, query: str, properties: str) -> Storage:
     """As `user_edges`."""
-    return lambda subgraph, block: subgraph.post_edges.append(_batch(state, query, "post", properties, block))
+    return lambda subgraph, block: subgraph.batches.append(_batch(state, query, "post", properties, block))
 
 
 def _batch(state: Node, query: str, ids: str, properties: str, block: Block) -> EdgeBatch:
     names = properties.split()
     return EdgeBatch(
-        query, state.key(block), block[ids], names, [np.asanyarray(block[name]) for name in names]
+        query,
+        state.key(block),
+        ids == "post",
+        block[ids],
+        names,
+        [np.asanyarray(block[name]) for name in names],
     )

@@ -1,3 +1,4 @@
-UNWIND $ids AS id
-MATCH (post:Post) WHERE post.id IN [id, toIntegerOrNull(id)]
+UNWIND $ids AS given
+WITH CASE WHEN $numeric THEN toIntegerOrNull(given) ELSE given END AS id
+MATCH (post:Post {id: id})
 RETURN collect([toString(post.id), elementId(post)]) AS posts

@@ -6,21 +6,19 @@ It also makes the changes to any nodes that are revised in place.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count, takewhile
-from typing import Any
 
 from graphstore.database import BATCH, Row, Transaction, batches
 from graphstore.lock import Writer
+from graphstore.results.attaching import Edges, attach
 from graphstore.results.revision import Revision, StoredNode
-from graphstore.results.subgraph import Edge, EdgeBatch, Subgraph, key
+from graphstore.results.subgraph import Edge, Subgraph, key
 from graphstore.users import Users
 
 CHECKPOINT = "CotideCheckpoint"
 CHECKPOINT_PART_BYTES = 4_000_000
-
-Groups = list[tuple[str, list[Any]]]  # rows of edges, by the element id of their result node
 
 
 class ResultStore:
@@ -37,7 +35,7 @@ class ResultStore:
         self._drafts: dict[str, str] = {}  # labels by element id
         self._edges: list[Edge] = []
         self._revision: Revision | None = None
-        self._additions: list[tuple[str, Groups]] = []  # to revised nodes, by query
+        self._additions: list[Edges] = []  # to revised nodes
         self._staged: set[int] = set()  # epochs with new nodes
         self._delete_drafts()
         self._read_live_nodes()
@@ -124,7 +122,7 @@ class ResultStore:
 
     def stage(self, epoch: int, subgraph: Subgraph) -> None:
         nodes = self._marked(epoch, subgraph.described_nodes())
-        edges = [*subgraph.user_edges, *subgraph.post_edges]
+        edges = subgraph.batches
         if revision := self._revision:
             lacking = revision.keep(nodes, edges)
             for node in nodes.keys() & revision.kept.keys():
@@ -139,7 +137,8 @@ class ResultStore:
             (hidden if all(end in self._drafts for end in ends) else self._edges).append(edge)
         for some in batches(hidden):
             self.writer.writing(partial(self._connect, edges=some))
-        self._attach(edges, {batch.query for batch in subgraph.post_edges}, nodes.keys())
+        states = {batch.node: self._nodes[batch.node].element for batch in edges}
+        self._additions += attach(self.writer, self.users, edges, states, drafts=nodes.keys())
 
     def stage_checkpoint(self, epoch: int, fingerprint: str, packed: bytes) -> None:
         """In place of any that the epoch has."""
@@ -170,8 +169,8 @@ class ResultStore:
             transaction.run("results/set_node_counts", checkpoints=counts)
             for edges in batches(self._edges):
                 self._connect(transaction, edges)
-            for query, groups in self._additions:
-                _create_edges(transaction, query, groups)
+            for addition in self._additions:
+                addition.create(transaction)
 
         if self.supersedes or self._drafts or revision:
             self.writer.writing(swap)
@@ -204,35 +203,6 @@ class ResultStore:
                 self._nodes[node] = StoredNode(element, epoch)
                 self._drafts[element] = _label(node)
 
-    def _attach(self, edges: list[EdgeBatch], to_posts: set[str], drafts: Collection[str]) -> None:
-        """`to_posts` has the queries whose edges end at posts. Those of revised nodes wait for `publish`."""
-        users = self.users.elements(id for batch in edges if batch.query not in to_posts for id in batch.ids)
-        posts: dict[str, str] = {}
-        for ids in batches(list({id for batch in edges if batch.query in to_posts for id in batch.ids})):
-            posts.update(self.writer.database.value("results/post_elements", ids=ids))
-        for query in dict.fromkeys(batch.query for batch in edges):
-            alike, ends = (
-                [batch for batch in edges if batch.query == query],
-                posts if query in to_posts else users,
-            )
-            for groups in self._grouped([batch for batch in alike if batch.node in drafts], ends):
-                self.writer.writing(partial(_create_edges, query=query, groups=groups))
-            for groups in self._grouped([batch for batch in alike if batch.node not in drafts], ends):
-                self._additions.append((query, groups))
-
-    def _grouped(self, edges: list[EdgeBatch], elements: dict[str, str]) -> Iterator[Groups]:
-        """About a batch at a time."""
-        groups, size = [], 0
-        for batch in edges:
-            for rows in batch.rows(elements):
-                groups.append((self._nodes[batch.node].element, rows))
-                size += len(rows)
-                if size >= BATCH:
-                    yield groups
-                    groups, size = [], 0
-        if groups:
-            yield groups
-
     def _delete_drafts(self) -> None:
         owner = self.writer.name
         if not self.writer.database.value("results/has_drafts", owner=owner):
@@ -245,10 +215,6 @@ class ResultStore:
             self.kept += row["kept"]
             if not row["handled"]:
                 return
-
-
-def _create_edges(transaction: Transaction, query: str, groups: Groups) -> None:
-    transaction.create(f"results/{query}", sum(len(rows) for _, rows in groups), groups=groups)
 
 
 def _label(node: str) -> str:

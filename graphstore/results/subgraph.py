@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from graphstore.database import BATCH, Row
+from graphstore.database import Row
 
 # A node's count of edges to users and posts, and a digest for each of their types.
 EDGES, DIGESTS = "cotideEdges", "cotideDigests"
@@ -33,6 +33,7 @@ class EdgeBatch:
 
     query: str
     node: str
+    to_posts: bool
     ids: Sequence[str]  # of the users or posts
     names: Sequence[str]  # of the properties
     columns: Sequence[NDArray[Any]]  # a masked value is left unset
@@ -51,10 +52,10 @@ class EdgeBatch:
         ids = [self.ids[place] for place in places]
         return replace(self, ids=ids, columns=[column[places] for column in self.columns])
 
-    def rows(self, elements: Mapping[str, str]) -> Iterator[list[tuple[Any, ...]]]:
-        """As many at a time as a transaction takes. Each starts with the element id of its user or post."""
-        for start in range(0, len(self.ids), BATCH):
-            part = slice(start, start + BATCH)
+    def rows(self, elements: Mapping[str, str], size: int) -> Iterator[list[tuple[Any, ...]]]:
+        """So many at a time. Each starts with the element id of its user or post."""
+        for start in range(0, len(self.ids), size):
+            part = slice(start, start + size)
             ends = map(elements.get, self.ids[part])
             yield list(zip(ends, *(column[part].tolist() for column in self.columns), strict=True))
 
@@ -63,8 +64,7 @@ class EdgeBatch:
 class Subgraph:
     nodes: dict[str, Row] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
-    user_edges: list[EdgeBatch] = field(default_factory=list)
-    post_edges: list[EdgeBatch] = field(default_factory=list)
+    batches: list[EdgeBatch] = field(default_factory=list)
 
     def node(self, node: str, /, **properties: Any) -> str:
         self.nodes[node] = properties
@@ -76,7 +76,7 @@ class Subgraph:
     def described_nodes(self) -> dict[str, Row]:
         """With what shows later whether their edges to users and posts have changed."""
         nodes = {node: dict(row) for node, row in self.nodes.items()}
-        for batch in (*self.user_edges, *self.post_edges):
+        for batch in self.batches:
             row = nodes[batch.node]
             row[EDGES], row[DIGESTS] = (
                 row.get(EDGES, 0) + len(batch.ids),

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, fields
 import pytest
 
 from analytics.epoch import Epoch
-from analytics.settings import MODELS
-from cotide.jobs.fit import fingerprint
+from analytics.settings import MODELS, Settings
+from cotide.jobs.epoch_readers import Known, readers_of
+from cotide.jobs.fit import PaperModel
 from cotide.state import schemas
 from cotide.state.codec import JSON, Schema
 from cotide.state.migrations import MIGRATIONS
 from cotide.state.revisions import REVISIONS
 from graphstore.schema import FORMAT
+from testbed.epochs import GivenEpochs
 
 SCHEMAS = {name: value for name, value in vars(schemas).items() if isinstance(value, Schema)}
 
@@ -47,4 +49,6 @@ def test_a_fingerprint_does_not_depend_on_which_characters_python_knows():
     """`repr` escapes a character or not by the interpreter's version of Unicode. JSON always does."""
     epoch = Epoch.from_columns(["1"], ["ana"], ["bread"])
     hashed = json.dumps([epoch.fingerprint(), ["\U0001fae8"], []]).encode("ascii")
-    assert fingerprint(epoch, lambda ids: ["\U0001fae8"]) == hashlib.sha256(hashed).hexdigest()
+    [reader] = readers_of(GivenEpochs([epoch]), Known(), None)
+    model = PaperModel(Settings(), lambda ids: ["\U0001fae8"])
+    assert model.fingerprint(reader) == hashlib.sha256(hashed).hexdigest()

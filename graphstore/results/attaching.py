@@ -1,0 +1,87 @@
+"""Writing the edges between result nodes and the users and posts, which is most of what a job writes."""
+
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from graphstore.database import BATCH, Database, Transaction, batches
+from graphstore.lock import Writer
+from graphstore.results.subgraph import EdgeBatch
+from graphstore.users import Users
+
+# Two larger transactions at once would outgrow the server's young generation, and gain nothing.
+EDGES_AT_ONCE = BATCH // 4
+
+
+class Edges(NamedTuple):
+    """For one query."""
+
+    query: str
+    groups: list[tuple[str, list[Any]]]  # rows, by the element id of their result node
+
+    def create(self, transaction: Transaction) -> None:
+        count = sum(len(rows) for _, rows in self.groups)
+        transaction.create(f"results/{self.query}", count, groups=self.groups)
+
+
+def attach(
+    writer: Writer,
+    users: Users,
+    edges: Sequence[EdgeBatch],
+    states: Mapping[str, str],
+    drafts: Collection[str],
+) -> list[Edges]:
+    """Writes the edges of the nodes that are drafts, and returns the others. `states` are element ids."""
+    waiting: list[Edges] = []
+    to_posts: deque[Edges] = deque()
+
+    def parts_to_write(some: list[EdgeBatch], ends: Mapping[str, str]) -> Iterator[Edges]:
+        waiting.extend(_parts([batch for batch in some if batch.node not in drafts], states, ends))
+        return _parts([batch for batch in some if batch.node in drafts], states, ends)
+
+    def write_to_posts(lane: int) -> None:
+        while True:
+            try:
+                part = to_posts.popleft()
+            except IndexError:
+                return
+            writer.writing(part.create, lane)
+
+    def find_and_write_to_posts(some: list[EdgeBatch]) -> None:
+        ids = {id for batch in some for id in batch.ids}
+        to_posts.extend(list(parts_to_write(some, _post_elements(writer.database, ids))))
+        write_to_posts(lane=1)
+
+    # Neo4j spends one core on a transaction. Edges to users keep to one lane, since two would deadlock.
+    with ThreadPoolExecutor(1) as beside:
+        posts_written = beside.submit(find_and_write_to_posts, [batch for batch in edges if batch.to_posts])
+        to_users = [batch for batch in edges if not batch.to_posts]
+        for part in parts_to_write(to_users, users.elements(id for batch in to_users for id in batch.ids)):
+            writer.writing(part.create)
+        write_to_posts(lane=0)
+        posts_written.result()
+    return waiting
+
+
+def _post_elements(database: Database, ids: set[str]) -> dict[str, str]:
+    """A post that someone else has written may have a number for its id."""
+    found: dict[str, str] = {}
+    for numeric in (False, True):
+        # In the index's order, which makes the look-ups quicker.
+        for some in batches(sorted(ids - found.keys())):
+            found.update(database.value("results/post_elements", ids=some, numeric=numeric))
+    return found
+
+
+def _parts(edges: list[EdgeBatch], states: Mapping[str, str], ends: Mapping[str, str]) -> Iterator[Edges]:
+    for query in dict.fromkeys(batch.query for batch in edges):
+        groups, size = [], 0
+        for batch in (batch for batch in edges if batch.query == query):
+            for rows in batch.rows(ends, EDGES_AT_ONCE):
+                groups.append((states[batch.node], rows))
+                if (size := size + len(rows)) >= EDGES_AT_ONCE:
+                    yield Edges(query, groups)
+                    groups, size = [], 0
+        if groups:
+            yield Edges(query, groups)
