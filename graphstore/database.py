@@ -69,10 +69,11 @@ class Database:
             database=self._name, bookmark_manager=self._bookmarks, default_access_mode=access
         )
 
-    def bookmarks(self) -> frozenset[str]:
-        """Those of a new session on the server that takes the writes."""
-        with self._driver.session(database=self._name) as session:
-            session.execute_write(lambda transaction: Transaction(transaction).run("schema/bookmark"))
+    def bookmarks(self, for_writing: bool = True) -> frozenset[str]:
+        """The newest. In a cluster, only the server that takes the writes is sure to have seen them all."""
+        with self.session() as session:
+            execute = session.execute_write if for_writing else session.execute_read
+            execute(lambda transaction: Transaction(transaction).run("schema/bookmark"))
             return session.last_bookmarks().raw_values
 
     def reading(self, work: Callable[[Transaction], Result]) -> Result:

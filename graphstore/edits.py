@@ -35,10 +35,10 @@ def is_edit(queries: Collection[str]) -> bool:
     return not all(query.startswith(NO_EDITS) for query in queries)
 
 
-def write_counts(database: Database) -> WriteCounts | None:
+def write_counts(database: Database, for_writing: bool = True) -> WriteCounts | None:
     """None if the server does not say. A transaction that is just being committed may pass for an edit."""
     own = own_writes(database)
-    last = last_transaction(database.bookmarks())
+    last = last_transaction(database.bookmarks(for_writing))
     return WriteCounts(f"{last[0].hex()} {last[1] - own.total()}", own) if last else None
 
 

@@ -21,8 +21,8 @@ class LastJobs:
         }
 
     @classmethod
-    def read(cls, database: Database) -> "LastJobs":
-        return cls(database, write_counts(database))
+    def read(cls, database: Database, for_writing: bool) -> "LastJobs":
+        return cls(database, write_counts(database, for_writing))
 
     def writes_since(self, owner: str) -> Counter[str] | None:
         """cotide's own, by lock, since the owner's last job. None if there may have been others."""

@@ -58,7 +58,8 @@ def known_of(corpus: Corpus, last_jobs: LastJobs | None = None) -> Known:
     if not isinstance(corpus, GraphCorpus):
         return Known()
     database = corpus.database
-    return Known((last_jobs or LastJobs.read(database)).epochs, StoredSummaries(database).packed)
+    last_jobs = last_jobs or LastJobs.read(database, for_writing=False)
+    return Known(last_jobs.epochs, StoredSummaries(database).packed)
 
 
 class EpochReader:

@@ -12,7 +12,7 @@ UNRELATED_LOCKS = ("event ", "selection", "the shown run")
 def unchanged_run(database: Database, name: str, given: Row, replace: bool, progress: Progress) -> list[Row]:
     """The run's epochs if it is up to date, and otherwise nothing."""
     owner = f"run {name}"
-    writes = LastJobs.read(database).writes_since(owner)
+    writes = LastJobs.read(database, for_writing=True).writes_since(owner)
     if replace or writes is None or not all(lock.startswith(UNRELATED_LOCKS) for lock in writes):
         return []
     stored = database.value("results/settings", owner=owner)
