@@ -19,7 +19,7 @@ from tests.graph.corpus import COLUMNS, FIT, TRACK, posts, write_table
 from tests.graph.snapshots import snapshot, visible_results, wipe
 
 BULK = "ingest in bulk"
-JOBS = ("ingest", BULK, "remove load", "fit", "fit --model paper", "fit --replace", "track")
+JOBS = ("ingest", BULK, "remove load", "fit", "fit again", "fit --model paper", "fit --replace", "track")
 WEEKS = 3
 IMPORTER_SECONDS = 3  # about how long it runs
 
@@ -46,6 +46,7 @@ class Victim:
             BULK: [ingest],
             "remove load": [ingest, more, ("remove", "load", "more.csv")],
             "fit": [ingest, FIT],
+            "fit again": [ingest, FIT, more, FIT],
             "fit --replace": [ingest, FIT, (*FIT, "--seed", 1, "--replace")],
             "fit --model paper": [ingest, (*FIT, "--model", "paper")],
             "track": [ingest, TRACK],
@@ -96,7 +97,7 @@ class Victim:
         if self._job == "remove load":
             posts = [{fact.names for fact in one if fact.type == "POSTED"} for one in (self._after, graph)]
             return posts[0] <= posts[1]
-        if self._job in ("fit", "fit --replace"):
+        if self._job in ("fit", "fit again", "fit --replace"):
             return visible_results(graph) in (visible_results(self._before), visible_results(self._after))
         return visible_results(graph) in (visible_results(self._after, count) for count in range(WEEKS + 1))
 
