@@ -150,8 +150,8 @@ def peer(summaries: list[Summary], subjects: dict[str, str], seeds: int) -> None
         print(f"LDA: NPMI {npmi:.3f}", f"NMI {nmi(summaries, leading, subjects):.3f}" if subjects else "")
 
 
-def known_history(epochs: list[Epoch], planted: list[str], seed: int) -> None:
-    dealt, middle = shuffled(epochs, seed), len(epochs) // 2
+def known_history(epochs: list[Epoch], planted: list[str], seed: int, arrival: int | None = None) -> None:
+    dealt, middle = shuffled(epochs, seed), arrival or len(epochs) // 2
     summaries = [summarised(posts) for posts in dealt]
     fit = Fit.of(summaries, seed)
     authors = {author for posts in dealt for _, author, _ in posts}
@@ -190,6 +190,7 @@ def main() -> None:
     parser.add_argument("epoch", choices=UNITS)
     parser.add_argument("--subjects", type=Path, help="CSV with the columns id and subject")
     parser.add_argument("--plant", action="append", default=[], help="words that arrive in the middle epoch")
+    parser.add_argument("--arrival", type=int, help="another epoch for what is planted")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     subjects = read_subjects(arguments.subjects) if arguments.subjects else {}
@@ -198,7 +199,7 @@ def main() -> None:
     real_times(summaries, subjects, arguments.seeds)
     peer(summaries, subjects, arguments.seeds)
     for seed in range(arguments.seeds):
-        known_history(epochs, arguments.plant, seed)
+        known_history(epochs, arguments.plant, seed, arguments.arrival)
 
 
 if __name__ == "__main__":
