@@ -22,6 +22,8 @@ from analytics.topics.usage import Usage
 # The milestones, in original posts, are one full sample and its multiples by the powers of this. Closer ones
 # would make more fits search afresh, and wider ones would give each fit more recent epochs to redo.
 MILESTONE_RATIO = 1.25
+# With fewer epochs, the next one passes a milestone about as often as not, so two stages would save little.
+LEAST_EPOCHS = 10
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def recall_nothing(epochs: int) -> None:
 def settled_epochs(originals: Sequence[int]) -> int:
     """From each epoch's number of original posts: the fewest epochs that reach the last milestone."""
     totals, milestone = np.cumsum(originals), float(sampling.MOST_POSTS)
-    if not len(totals) or totals[-1] < milestone:
+    if len(totals) < LEAST_EPOCHS or totals[-1] < milestone:
         return len(totals)
     while milestone * MILESTONE_RATIO <= totals[-1]:
         milestone *= MILESTONE_RATIO

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cotide as library
-from analytics.topics import history, sample
+from analytics.topics import history, sample, stages
 from graphstore.results import revision
 from tests.graph.corpus import COLUMNS, MONDAY
 from tests.graph.snapshots import snapshot, wipe
@@ -34,6 +34,7 @@ def week(number, sizes):
 
 def test_a_little_more_data_is_not_searched_or_written_with_the_old(graph, cypher, monkeypatch):
     monkeypatch.setattr(sample, "MOST_POSTS", 1200)
+    monkeypatch.setattr(stages, "LEAST_EPOCHS", 4)
     weeks = [*(week(number, [100] * 3) for number in range(4)), week(4, [50, 50, 50, 100])]
     at_once = library.fit(weeks, **PLAIN)
     graph.ingest(weeks[:4])

@@ -30,7 +30,8 @@ def test_recent_epochs_hold_under_a_fifth_of_the_posts_and_seldom_unsettle_the_o
     settled = [settled_epochs(posts[:count]) for count in range(1, len(posts) + 1)]
     for count, epochs in enumerate(settled, 1):
         assert sum(posts[epochs:count]) < sum(posts[:count]) / 5 or epochs == count
-    assert settled == sorted(settled)
+    assert settled[:9] == list(range(1, 10))
+    assert settled[9:] == sorted(settled[9:])
     assert len({epochs for epochs in settled if sum(posts[:epochs]) >= 1800}) <= 11
 
 
