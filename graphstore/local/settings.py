@@ -74,6 +74,9 @@ def configuration(ports: Ports) -> str:
         # Old transaction logs would double the workspace's size and keep removed users' posts.
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",
+        # Neo4j rewrites a node's edges when they pass this number. Most users would pass the usual 50 while
+        # results are stored, and the writers of posts' edges would wait for that too.
+        "db.relationship_grouping_threshold": "10",
         # Every stop would otherwise idle for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
