@@ -15,10 +15,10 @@ class LastJobs:
         self._counts = counts
         found = database.value("lock/last_jobs", edits=counts.edits) if counts else []
         self._jobs = {job["owner"]: job for job in map(json.loads, found)}
-        # By a key of the jobs' own choosing. Posts may have been added since.
-        self.epochs: dict[str, Any] = {
-            key: value for job in self._jobs.values() for key, value in job["epochs"].items()
-        }
+        # Each value starts with the epoch's number of records, so the latest sorts last.
+        self.epochs: dict[str, Any] = dict(
+            sorted(epoch for job in self._jobs.values() for epoch in job["epochs"].items())
+        )
 
     @classmethod
     def read(cls, database: Database, for_writing: bool) -> "LastJobs":

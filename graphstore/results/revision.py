@@ -40,7 +40,9 @@ class Revision:
         )
         differing, room = [], self._room
         for node, properties in zip(known, stored, strict=True):
-            if (changes := _changes(properties, nodes[node])) is None:
+            changes = _changes(properties, nodes[node])
+            # A community that now ends here has no batch of members, against which to find the stale ones.
+            if changes is None or len(properties.get(DIGESTS, ())) != len(by_node[node]):
                 continue
             is_whole = self.former[node].edges == properties.get(EDGES, 0)
             same = set(properties.get(DIGESTS, ())) if is_whole else set()

@@ -6,7 +6,11 @@ import pytest
 
 import cotide as library
 from analytics.topics import history, sample, stages
+from graphstore.lock import sole_writer
 from graphstore.results import revision
+from graphstore.results.store import ResultStore
+from graphstore.results.subgraph import EdgeBatch, Subgraph
+from graphstore.users import Users
 from tests.graph.corpus import COLUMNS, MONDAY
 from tests.graph.snapshots import snapshot, wipe
 from tests.library.frames import assert_same_but_for_ids, frame
@@ -70,6 +74,22 @@ def test_revising_in_place_gives_the_graph_that_replacing_gives(graph, database,
             graph.fit()
             graphs[-1].append(snapshot(database))
     assert graphs[0] == graphs[1] == graphs[2]
+
+
+def test_a_state_that_no_longer_has_a_type_of_edge_loses_those_edges(database, cypher):
+    cypher("CREATE (:User {id: 'ana'})")
+    state = "CommunityState/0/0"
+    batches = [
+        EdgeBatch(query, state, False, ["ana"], ["weight"], [np.ones(1)])
+        for query in ("links_to", "member_of")
+    ]
+    with sole_writer(database, "run mine") as writer:
+        for kept in (batches, batches[:1]):
+            store = ResultStore(writer, Users(database))
+            store.revise(1)
+            store.stage(0, Subgraph({state: {"size": len(kept)}}, [], kept))
+            store.publish()
+    assert cypher("MATCH (:User)-[edge]-() RETURN type(edge)") == [("LINKS_TO",)]
 
 
 def test_additions_stay_on_results_that_are_revised(graph, cypher):
