@@ -1,4 +1,4 @@
-"""Fifty kills at random points, of the command and of the server: python -m benchmarks.kills
+"""Fifty kills at random points, of the command, the server and the importer: python -m benchmarks.kills
 
 It is the suite's own test of interruptions at greater length, so it runs where that test lives.
 """
